@@ -1,0 +1,1 @@
+"""Verdicts, agreement, releases and exports."""

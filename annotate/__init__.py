@@ -1,0 +1,1 @@
+"""Projects, people, items and their votes."""

@@ -1,0 +1,44 @@
+"""The `tercet` command."""
+
+import io
+import os
+import sys
+from importlib import import_module, metadata
+
+from django.core.management import execute_from_command_line
+
+_COMMANDS = {
+    "serve": "tercet",
+    "create": "annotate",
+    "import": "annotate",
+    "invite": "annotate",
+    "token": "annotate",
+    "reset-password": "annotate",
+    "stats": "adjudicate",
+    "export": "adjudicate",
+    "adjudicate": "adjudicate",
+    "test": "tercet",
+}
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tercet.settings"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    arguments = sys.argv[1:]
+    if arguments in ([], ["help"], ["-h"], ["--help"]):
+        _print_commands()
+    elif arguments == ["--version"]:
+        print(metadata.version("tercet"))
+    else:
+        execute_from_command_line(["tercet", arguments[0].replace("-", "_"), *arguments[1:]])
+
+
+def _print_commands() -> None:
+    import django
+
+    django.setup()
+    print("Usage: tercet COMMAND [--help]\n")
+    for name, app in _COMMANDS.items():
+        command = import_module(f"{app}.management.commands.{name.replace('-', '_')}").Command
+        print(f"  {name:16}{command.help}")

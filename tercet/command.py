@@ -1,0 +1,54 @@
+"""What every Tercet command has in common."""
+
+import json
+import sys
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+from django.db import OperationalError
+
+from tercet import datafolder
+from tercet.errors import TercetError
+
+
+class TercetCommand(BaseCommand):
+    """Prepares the database, keeps notes off standard output, and turns refusals into messages."""
+
+    needs_database = True
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
+    }  # fmt: skip
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        return super().create_parser(prog_name, subcommand.replace("_", "-"), allow_abbrev=False, **kwargs)
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            super().run_from_argv(argv)
+        except KeyboardInterrupt:
+            sys.exit(130)
+
+    def execute(self, *args: Any, **options: Any) -> None:
+        try:
+            if self.needs_database:
+                datafolder.prepare()
+            super().execute(*args, **options)
+        except BrokenPipeError:
+            sys.exit(141)  # the reader, `head` say, has seen enough
+        except (TercetError, OSError, OperationalError) as error:
+            sys.exit(_explain(error))
+
+    def note(self, text: str) -> None:
+        self.stderr.write(text, style_func=str)
+
+    def print_json(self, value: object) -> None:
+        self.stdout.write(json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False))
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OperationalError):
+        return f"The database did not answer: {error}"
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)

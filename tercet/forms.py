@@ -1,0 +1,34 @@
+"""What all our forms share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django import forms
+
+from tercet.errors import TercetError
+
+
+class Form(forms.Form):
+    template_name = "tercet/_form.html"
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **{"label_suffix": "", **kwargs})
+
+    @contextmanager
+    def showing_refusals(self, field: str | None = None) -> Iterator[None]:
+        """Turn a refusal by the functions behind the form into an error on it."""
+        try:
+            yield
+        except TercetError as error:
+            self.add_error(field, str(error))
+
+
+class TextField(forms.CharField):
+    """Several lines. Browsers send each break as CR LF, whatever was typed."""
+
+    def __init__(self, *, rows: int = 3, **kwargs: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": rows, "dir": "auto"}), **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")

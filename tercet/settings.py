@@ -1,0 +1,129 @@
+"""Settings. Everything an operator may change comes from the environment; see docs/running.md."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.utils.functional import lazy
+from django.utils.module_loading import import_string
+
+_env = environ.Env()
+_PACKAGE = Path(__file__).resolve().parent
+
+DATA_DIR = Path(_env("TERCET_DATA_DIR", default="") or platformdirs.user_data_dir("tercet", False))
+DATA_DIR = DATA_DIR.expanduser().resolve()
+PUBLIC_URL: str = _env("TERCET_PUBLIC_URL", default="").rstrip("/")
+RESERVATION_SECONDS: float = _env.float("TERCET_RESERVATION_SECONDS", default=15 * 60)
+
+DEBUG = False
+# Lazy, so that a command which stores nothing makes no data folder.
+SECRET_KEY = lazy(lambda: import_string("tercet.datafolder.secret_key")(), str)()
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    ALLOWED_HOSTS.append(_public.hostname or "")
+    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+
+if _env("DATABASE_URL", default=""):
+    _database = _env.db("DATABASE_URL")
+else:
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "tercet.sqlite3"}
+if _database["ENGINE"].endswith("sqlite3"):
+    # IMMEDIATE makes writers queue up instead of failing on a lock upgrade, and FULL puts a vote on
+    # disk before it is acknowledged.
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-8000",
+    }
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "tercet",
+    "annotate",
+    "adjudicate",
+    "evaluation",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "tercet.middleware.protect_pages",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "tercet.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A checkout keeps the templates beside the package, and a wheel inside it.
+        "DIRS": [_PACKAGE.parent / "templates"] if (_PACKAGE.parent / "manage.py").exists() else [],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "django.templatetags.i18n",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "annotate.views.access.project_context",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+AUTH_USER_MODEL = "annotate.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+SESSION_COOKIE_NAME = "tercet_session"
+SESSION_COOKIE_AGE = 90 * 24 * 3600  # volunteers have no e-mail to reset a forgotten password with
+CSRF_FAILURE_VIEW = "tercet.views.stale_form"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "annotate.api.authentication.TokenAuthentication",
+        "annotate.api.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "EXCEPTION_HANDLER": "annotate.api.errors.handle",
+}
+
+USE_TZ = True
+TIME_ZONE = "UTC"
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

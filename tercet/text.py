@@ -1,0 +1,33 @@
+"""Comparing and counting in words. None of this ever rewrites a stored sentence."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def fold(text: str) -> str:
+    """Text without letter case and accents, for matching what people type."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def quote(text: str, *, limit: int = 60) -> str:
+    """A user's text, short and free of control characters, for use inside a message."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:limit])
+    return f'"{shown}{"…" if len(text) > limit else ""}"'
+
+
+def suggest(text: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or else lists them."""
+    by_fold = {fold(choice): choice for choice in choices}
+    if near := difflib.get_close_matches(fold(text[:100]), by_fold, n=1, cutoff=0.75):
+        return f"Did you mean {quote(by_fold[near[0]])}?"
+    return f"There is: {', '.join(map(quote, list(by_fold.values())[:20]))}." if by_fold else ""
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
