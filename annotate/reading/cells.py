@@ -1,0 +1,90 @@
+"""What one cell says."""
+
+import re
+from typing import Any
+
+from annotate.reading.limits import MAX_NAME, MAX_TEXT
+from annotate.reading.report import Refusal
+from annotate.reading.table import is_empty
+from annotate.tasks import UNDECIDED, Task
+from tercet.text import fold, quote, suggest
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_YES = frozenset({"yes", "y", "true", "1", "ano", "pravda", "si", "vero"})
+_NO = frozenset({"no", "n", "false", "0", "nie", "nepravda", "falso"})
+# SNLI writes a dash where there is no majority.
+_UNDECIDED = frozenset({fold(UNDECIDED), "-", "nerozhodnute", "indeciso"})
+
+
+def word(cell: Any) -> str:
+    """A short value as text. pandas turns whole numbers into 1.0 as soon as one is missing."""
+    if cell is None:
+        return ""
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+
+
+def sentence(cell: Any) -> str:
+    if type(cell) is int:
+        return str(cell)
+    if is_empty(cell):
+        raise Refusal("This cell is empty. Fill it in or remove the row.")
+    if not isinstance(cell, str):
+        raise Refusal(f"{quote(str(cell))} is not text. Put it in quotes.")
+    if len(cell) > MAX_TEXT:
+        raise Refusal(f"This text is longer than the limit of {MAX_TEXT:,} characters.")
+    return storable(cell)
+
+
+def name(cell: Any) -> str:
+    if isinstance(cell, list | dict) and cell:
+        raise Refusal("This cell holds several values where one name belongs.")
+    text = "" if is_empty(cell) else word(cell)
+    if len(text) > MAX_NAME:
+        raise Refusal(f"This is longer than the limit of {MAX_NAME} characters for a name.")
+    return storable(text)
+
+
+def storable(cell: Any) -> Any:
+    """The cell itself, if a database can hold it."""
+    if isinstance(cell, str):
+        if found := _UNSTORABLE.search(cell):
+            what = "a NUL character" if found[0] == "\0" else "half of a surrogate pair"
+            raise Refusal(f"This cell holds {what}, which is not text. Remove it.")
+    elif isinstance(cell, list | dict):
+        for part in [*cell, *cell.values()] if isinstance(cell, dict) else cell:
+            storable(part)
+    return cell
+
+
+def find_label(cell: Any, task: Task) -> int | None:
+    text = word(cell)
+    found = task.find_label(text)
+    return task.find_label(text[:-2]) if found is None and text.endswith((".0", ",0")) else found
+
+
+def label(cell: Any, task: Task) -> int:
+    if (found := find_label(cell, task)) is not None:
+        return found
+    text = word(cell)
+    advice = "Leave the cell empty for no vote." if is_undecided(text) else suggest(text, task.label_names)
+    raise Refusal(f"{quote(text)} is not a label of this project. {advice}")
+
+
+def is_undecided(cell: Any) -> bool:
+    return fold(word(cell)) in _UNDECIDED
+
+
+def yes_or_no(cell: Any) -> bool | None:
+    text = fold(word(cell))
+    return True if text in _YES else False if text in _NO else None
+
+
+def listed(cell: Any) -> list[Any]:
+    """The entries of a list, be it JSON's, Python's, NumPy's or just `a; b; c`."""
+    if isinstance(cell, list):
+        return cell
+    text = word(cell)
+    if text.startswith("[") and text.endswith("]"):
+        text = re.sub(r"""(?<=['"\d])\s+(?=['"\d])""", ",", text[1:-1])
+    entries = [entry.strip().strip("'\"") for entry in re.split("[,;|]", text)]
+    return [None if entry in ("null", "None", "nan") else entry for entry in entries]

@@ -1,0 +1,75 @@
+"""CSV and TSV."""
+
+import csv
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from annotate.reading.decoding import lines
+from annotate.reading.limits import MAX_LINE
+from annotate.reading.report import Refusal
+from annotate.reading.table import HEADER_WITHIN, Table, find_header, grid_table
+
+_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+
+
+def read_delimited(path: Path, *, encoding: str, known: frozenset[str], literal_quotes: bool) -> Table:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
+    head = [line[:20_000] for line in islice(lines(path, encoding), HEADER_WITHIN)]
+    if any("\0" in line for line in head[:1]):
+        raise Refusal(
+            "This is not a text file, or it is UTF-16 with no byte-order mark.", option="--encoding NAME"
+        )
+
+    def look(separator: str) -> tuple[tuple[int, int], int]:
+        return find_header((next(csv.reader([line], delimiter=separator)) for line in head), known)
+
+    separator = max(_SEPARATORS, key=lambda candidate: look(candidate)[0])
+    if separator == "\t" and not literal_quotes:
+        (_, width), _ = look(separator)
+        literal_quotes = not _is_quoted(path, encoding, width)
+    grid = partial(_grid, path, encoding, separator, literal_quotes)
+    # A title may span lines, so the header is found again among whole rows.
+    table = grid_table(grid, header=find_header(grid(), known)[1])
+    table.notes.insert(0, f"Cells are separated by {_SEPARATORS[separator]}.")
+    if literal_quotes:
+        table.notes.append("Quotation marks are part of the text.")
+    elif separator == "\t":
+        table.notes.append("Quotation marks around a whole cell are not part of its text.")
+    return table
+
+
+def _grid(path: Path, encoding: str, separator: str, literal_quotes: bool) -> Iterator[list[str]]:
+    reader = csv.reader(
+        lines(path, encoding),
+        delimiter=separator,
+        quoting=csv.QUOTE_NONE if literal_quotes else csv.QUOTE_MINIMAL,
+        strict=True,
+    )
+    row = 0
+    try:
+        for cells in reader:
+            row += 1
+            yield cells
+    except csv.Error:
+        raise Refusal(
+            "A cell opens with a quotation mark that does not close at the cell's end. "
+            'Put the whole cell in quotes and double each " inside it, or say that quotes are text.',
+            row=row + 1,
+            option="--literal-quotes",
+        ) from None
+
+
+def _is_quoted(path: Path, encoding: str, width: int) -> bool:
+    """Whether a TSV quotes its cells, as Excel and pandas do, or has stray quotes, as corpora do."""
+    try:
+        spans_rows = False
+        for cells in _grid(path, encoding, "\t", literal_quotes=False):
+            spans_rows = spans_rows or any("\t" in cell for cell in cells)
+    except Refusal:
+        return False
+    # Two stray quotes can pair up and swallow the cells between them. If so, every line is a whole row.
+    return not spans_rows or any(
+        len(cells) not in (0, 1, width) for cells in _grid(path, encoding, "\t", literal_quotes=True)
+    )

@@ -1,0 +1,52 @@
+"""Opening a file by its ending."""
+
+import gzip
+import zlib
+from pathlib import Path
+
+from annotate.reading.decoding import choose_encoding
+from annotate.reading.delimited import read_delimited
+from annotate.reading.json_rows import read_json_lines
+from annotate.reading.limits import MAX_BYTES
+from annotate.reading.options import ReadingOptions
+from annotate.reading.report import Refusal
+from annotate.reading.table import Table
+
+_DELIMITED = (".csv", ".tsv", ".tab", ".txt")
+_JSON_LINES = (".jsonl", ".ndjson")
+ENDINGS = (*_DELIMITED, *_JSON_LINES)
+TOO_LARGE = f"This file is over the limit of {MAX_BYTES // 10**9} GB, unpacked. Split it."
+
+
+def open_table(
+    path: Path, *, name: str, scratch: Path, known: frozenset[str], language: str, options: ReadingOptions
+) -> Table:
+    """`name` is what the user calls the file, `known` the headings to look for, `scratch` a folder to use."""
+    ending = Path(name.lower().removesuffix(".gz")).suffix
+    if ending not in ENDINGS:
+        raise Refusal(f"Tercet reads files that end in {', '.join(ENDINGS)}, also with .gz after it.")
+    if not path.is_file():
+        raise Refusal("There is no such file.")
+    if path.stat().st_size > MAX_BYTES:
+        raise Refusal(TOO_LARGE)
+    if name.lower().endswith(".gz"):
+        path = _unpack(path, scratch / "unpacked")
+    encoding = choose_encoding(path, language=language, given=options.encoding)
+    if ending in _JSON_LINES:
+        table = read_json_lines(path, encoding=encoding)
+    else:
+        table = read_delimited(path, encoding=encoding, known=known, literal_quotes=options.literal_quotes)
+    table.notes.insert(0, f"The encoding is {encoding}.")
+    return table
+
+
+def _unpack(path: Path, target: Path) -> Path:
+    try:
+        with gzip.open(path) as packed, target.open("wb") as unpacked:
+            while block := packed.read(1 << 20):
+                if unpacked.tell() + len(block) > MAX_BYTES:
+                    raise Refusal(TOO_LARGE)
+                unpacked.write(block)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise Refusal("This file ends in .gz, but it is damaged or not gzipped.") from None
+    return target

@@ -1,0 +1,34 @@
+"""What each column of a file holds."""
+
+from dataclasses import dataclass, field
+
+from annotate.tasks import Task
+
+
+@dataclass(frozen=True)
+class VoteColumn:
+    column: str
+    is_list: bool = False
+    voter: str = ""  # the person whom the whole column belongs to, or
+    voter_column: str = ""  # the column that names them row by row
+    by_author: bool = False
+
+
+@dataclass
+class Layout:
+    roles: dict[str, str] = field(default_factory=dict)  # a field, id, source, split, label or gold
+    votes: list[VoteColumn] = field(default_factory=list)
+    extras: list[str] = field(default_factory=list)
+    row_per_vote: bool = False
+
+    def meanings(self, task: Task) -> dict[str, str]:
+        titles = {f.name: f.heading for f in task.fields} | {"label": "final label", "gold": "gold or not"}
+        meanings = {column: titles.get(role, role) for role, column in self.roles.items()}
+        for vote in self.votes:
+            if vote.is_list:
+                meanings[vote.column] = "list of votes" + (", the author's first" if vote.by_author else "")
+            else:
+                meanings[vote.column] = "author's vote" if vote.by_author else "vote"
+            if vote.voter_column:
+                meanings[vote.voter_column] = "voter's name"
+        return meanings

@@ -1,0 +1,55 @@
+"""Files with one row a vote."""
+
+from collections.abc import Iterable
+
+from annotate.reading.records import Record, voter_key
+from annotate.reading.report import Problem, Report
+from tercet.text import quote
+
+
+def merge_rows(rows: Iterable[Record], *, author_first: bool, report: Report) -> list[Record]:
+    """One record an item, in order of first mention. Rows belong together by id, or else by text and source."""
+    items: dict[str | tuple[int, str], Record] = {}
+    extras: dict[str | tuple[int, str], list[dict]] = {}
+    row_count = 0
+    for row in rows:
+        row_count += 1
+        key = row.id or (row.digest, row.source)
+        item = items.setdefault(key, row)
+        if item is row:
+            continue
+        if (item.digest, item.source, item.split) != (row.digest, row.source, row.split):
+            report.error(
+                Problem(f"This is the item of row {item.row}, with another text, source or split."), row.row
+            )
+            continue
+        if row.extras != item.extras or key in extras:
+            extras.setdefault(key, [item.extras]).append(row.extras)
+        _add_votes(item, row, report)
+    if len(items) == row_count > len({item.digest for item in items.values()}) and all(
+        i.id for i in items.values()
+    ):
+        text = "Pairs repeat but ids never do, so the ids may number the votes. If so, say that no column is the id."
+        report.error(Problem(text, option="--map id="))
+    for key, per_row in extras.items():
+        for column in {column for row_extras in per_row for column in row_extras}:
+            values = [row_extras.get(column) for row_extras in per_row]
+            items[key].extras[column] = values if any(value != values[0] for value in values) else values[0]
+    for item in items.values():
+        if author_first and item.votes:
+            item.votes[0] = item.votes[0]._replace(by_author=True)
+    return list(items.values())
+
+
+def _add_votes(item: Record, row: Record, report: Report) -> None:
+    for vote in row.votes:
+        same = [v for v in item.votes if vote.voter and voter_key(v.voter) == voter_key(vote.voter)]
+        if not same:
+            item.votes.insert(0 if vote.by_author else len(item.votes), vote)
+        elif same[0].label != vote.label:
+            text = (
+                f"{quote(vote.voter)} has already given the item of row {item.row} another label. Keep one."
+            )
+            report.error(Problem(text), row.row)
+        elif not vote.by_author:
+            report.warn(Problem(f"This repeats a vote of {quote(vote.voter)}, which counts once."), row.row)

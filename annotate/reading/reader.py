@@ -1,0 +1,150 @@
+"""Reading a whole file: check all of it first, then hand out its items."""
+
+import pickle
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from annotate.reading import cells
+from annotate.reading.formats import open_table
+from annotate.reading.limits import MAX_NAME
+from annotate.reading.merging import merge_rows
+from annotate.reading.names import known_headings
+from annotate.reading.options import ReadingOptions
+from annotate.reading.recognition import understand
+from annotate.reading.records import Record, RowParser, split_name, voter_key
+from annotate.reading.report import Problem, Refusal, Report
+from annotate.reading.table import Table, sample_columns
+from annotate.tasks import Task
+from tercet.text import counted, quote
+
+_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A file without errors. Its items wait on disk, so memory does not grow with their texts."""
+
+    report: Report
+    _spool: Path
+
+    def batches(self) -> Iterator[list[Record]]:
+        with self._spool.open("rb") as spool:
+            while spool.peek(1):
+                yield pickle.load(spool)
+
+    def __iter__(self) -> Iterator[Record]:
+        return chain.from_iterable(self.batches())
+
+
+@contextmanager
+def read_items(
+    path: str | Path,
+    *,
+    task: Task,
+    votes: int | None = None,
+    language: str = "",
+    options: ReadingOptions | None = None,
+    name: str = "",
+) -> Iterator[Reading]:
+    """Open a file of items, or raise a ReadError that lists everything wrong with it.
+
+    `name` is what the user calls the file, where that differs from `path`; its ending gives the format.
+    """
+    options = options or ReadingOptions()
+    report = Report(name or Path(path).name)
+    with tempfile.TemporaryDirectory(prefix="tercet-") as folder:
+        scratch = Path(folder)
+        try:
+            known = known_headings(task, options)
+            table = open_table(
+                Path(path), name=report.name, scratch=scratch, known=known, language=language, options=options
+            )
+            records = _records(table, task=task, wanted=votes or task.votes, options=options, report=report)
+            with (scratch / "items").open("wb") as spool:
+                while batch := list(islice(records, _BATCH)):
+                    pickle.dump(batch, spool)
+        except Refusal as refusal:
+            report.error(refusal.problem, refusal.row)
+        if not report.items and not report.errors:
+            report.error(Problem("There are no items under the header."))
+        report.check()
+        yield Reading(report, scratch / "items")
+
+
+def describe_columns(table: Table, report: Report) -> dict[str, list]:
+    """Sample a table's columns, and note them in the report."""
+    report.notes += table.notes
+    samples = sample_columns(table)
+    if not samples:
+        for row, refusal in islice(table.rows(), 20):
+            if isinstance(refusal, Refusal):
+                report.error(refusal.problem, row)
+        report.check()
+        raise Refusal("This file is empty.")
+    for column in samples:
+        cells.storable(column)
+        if len(column) > MAX_NAME:
+            raise Refusal(f"A heading is over {MAX_NAME} characters long. Does the file have a header?")
+    report.columns = dict.fromkeys(samples, "")
+    report.examples = {
+        column: quote(str(values[0]))[1:-1] if values else "" for column, values in samples.items()
+    }
+    return samples
+
+
+def _records(
+    table: Table, *, task: Task, wanted: int, options: ReadingOptions, report: Report
+) -> Iterator[Record]:
+    layout = understand(
+        describe_columns(table, report), task=task, wanted=wanted, options=options, report=report
+    )
+    report.columns |= dict.fromkeys(layout.extras, "extra") | layout.meanings(task)
+    parser = RowParser(task=task, layout=layout, split=split_name(options.split), report=report)
+    records: Iterable[Record] = _parsed(table, parser, report)
+    if layout.row_per_vote:
+        report.notes.append("Each row is one vote.")
+        records = merge_rows(records, author_first=options.author_first, report=report)
+    first_row_of_id: dict[str, int] = {}
+    first_row_of_pair: dict[int, int] = {}
+    left_out = 0
+    for record in records:
+        if record.id and (first := first_row_of_id.setdefault(record.id, record.row)) != record.row:
+            text = f"The id {quote(record.id)} is also in row {first}. Change one, or say that no column is the id."
+            report.error(Problem(text, layout.roles["id"], "--map id="), record.row)
+        if (first := first_row_of_pair.setdefault(record.digest, record.row)) != record.row:
+            report.warn(Problem(f"This repeats the pair in row {first}. Both are kept."), record.row)
+        left_out += _limit_votes(record, wanted=wanted, first_votes=options.first_votes, report=report)
+        report.items += 1
+        report.votes += len(record.votes)
+        report.complete += bool(record.given) or len(record.votes) == wanted
+        yield record
+    if left_out and options.first_votes:
+        report.notes.append(f"Left out: {counted(left_out, 'vote')} after the first {wanted} of an item.")
+
+
+def _parsed(table: Table, parser: RowParser, report: Report) -> Iterator[Record]:
+    for row, row_cells in table.rows():
+        if isinstance(row_cells, Refusal):
+            report.error(row_cells.problem, row)
+        elif record := parser.parse(row, row_cells):
+            yield record
+
+
+def _limit_votes(record: Record, *, wanted: int, first_votes: bool, report: Report) -> int:
+    """Hold a record to the wanted number of votes, from as many people; returns how many were cut."""
+    surplus = max(0, len(record.votes) - wanted)
+    if surplus and not first_votes:
+        text = f"There are more votes than the {wanted} wanted. Keep the first {wanted}, or want more votes."
+        report.error(Problem(text, option="--first-votes"), record.row)
+    del record.votes[wanted:]
+    voters = [voter_key(vote.voter) for vote in record.votes if vote.voter]
+    if len(set(voters)) < len(voters):
+        twice = next(voter for voter in voters if voters.count(voter) > 1)
+        report.error(
+            Problem(f"{quote(twice)} has two votes here. Each must come from a different person."), record.row
+        )
+    return surplus

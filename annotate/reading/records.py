@@ -1,0 +1,152 @@
+"""Turning one row into one item."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from annotate.reading import cells
+from annotate.reading.layout import Layout, VoteColumn
+from annotate.reading.report import Refusal, Report
+from annotate.reading.table import is_empty
+from annotate.tasks import Task
+from tercet.text import quote
+
+
+class ImportedVote(NamedTuple):
+    label: int  # its place among the task's labels
+    voter: str  # empty if anonymous
+    by_author: bool
+
+
+class Given(NamedTuple):
+    """The verdict that a finished file states: gold, majority, or undecided with no label."""
+
+    status: str
+    label: int | None
+
+
+@dataclass(slots=True)
+class Record:
+    row: int
+    id: str  # empty where the file has none
+    fields: dict[str, Any]
+    source: str
+    split: str
+    votes: list[ImportedVote]
+    given: Given | None
+    extras: dict[str, Any]
+    digest: int = 0  # of the fields, to notice a repeated pair
+
+    def tally(self, task: Task) -> tuple[int, ...]:
+        """The number of votes for each of the task's labels."""
+        counts = [0] * len(task.labels)
+        for vote in self.votes:
+            counts[vote.label] += 1
+        return tuple(counts)
+
+
+def split_name(cell: Any) -> str:
+    name = cells.name(cell).lower()
+    if not re.fullmatch(r"\w{0,40}", name):
+        raise Refusal(f"{quote(name)} cannot name a split. Use up to 40 letters, digits and underscores.")
+    return name
+
+
+class RowParser:
+    """Reports every fault of a row, so that one round of corrections is enough."""
+
+    def __init__(self, *, task: Task, layout: Layout, split: str, report: Report) -> None:
+        self._task, self._layout, self._split, self._report = task, layout, split, report
+        self._labels: dict[str, int] = {}
+        self._row = 0
+        self._cells: dict[str, Any] = {}
+        self._failed = False
+
+    def parse(self, row: int, row_cells: dict[str, Any]) -> Record | None:
+        self._row, self._cells, self._failed = row, row_cells, False
+        roles = self._layout.roles
+        record = Record(
+            row=row,
+            id=self._read(roles["id"], cells.name) if "id" in roles else "",
+            fields={field.name: self._read(roles[field.name], cells.sentence) for field in self._task.fields},
+            source=self._read(roles["source"], cells.name) if "source" in roles else "",
+            split=self._read(roles["split"], self._own_split) if "split" in roles else self._split,
+            votes=[vote for column in self._layout.votes for vote in self._votes(column)],
+            given=self._given() if "label" in roles else None,
+            extras={
+                column: self._read(column, cells.storable)
+                for column in self._layout.extras
+                if not is_empty(row_cells.get(column))
+            },
+        )
+        if self._failed:
+            return None
+        texts = "\0".join(map(str, record.fields.values())).encode()
+        record.digest = int.from_bytes(hashlib.blake2b(texts, digest_size=8).digest(), signed=True)
+        return record
+
+    def _read(self, column: str, reader: Callable[[Any], Any]) -> Any:
+        try:
+            return reader(self._cells.get(column))
+        except Refusal as refusal:
+            self._failed = True
+            self._report.error(refusal.problem._replace(column=column), self._row)
+            return None
+
+    def _own_split(self, cell: Any) -> str:
+        own = split_name(cell)
+        if own and self._split and own != self._split:
+            raise Refusal(
+                f"The file says {quote(own)}, but {quote(self._split)} was asked for.", option="--split"
+            )
+        return own or self._split
+
+    def _label(self, cell: Any) -> int:
+        if not isinstance(cell, str):
+            return cells.label(cell, self._task)
+        if cell not in self._labels:
+            self._labels[cell] = cells.label(cell, self._task)
+        return self._labels[cell]
+
+    def _votes(self, column: VoteColumn) -> Iterator[ImportedVote]:
+        cell = self._cells.get(column.column)
+        if is_empty(cell):
+            return
+        voter = (self._read(column.voter_column, cells.name) if column.voter_column else "") or column.voter
+        if not column.is_list:
+            yield ImportedVote(self._read(column.column, self._label), voter, column.by_author)
+            return
+        for place, label in enumerate(self._read(column.column, self._label_list) or []):
+            if label is not None:
+                by_author = column.by_author and place == 0
+                yield ImportedVote(label, voter if by_author else "", by_author)
+
+    def _label_list(self, cell: Any) -> list[int | None]:
+        return [None if is_empty(entry) else self._label(entry) for entry in cells.listed(cell)]
+
+    def _given(self) -> Given | None:
+        roles = self._layout.roles
+        cell = self._cells.get(roles["label"])
+        if is_empty(cell):
+            return None
+        undecided = cells.is_undecided(cell) and cells.find_label(cell, self._task) is None
+
+        def is_gold(flag: Any) -> bool:
+            answer = not undecided if is_empty(flag) else cells.yes_or_no(flag)
+            if answer is None:
+                raise Refusal(f"{quote(cells.word(flag))} is neither Yes nor No.")
+            if answer and undecided:
+                raise Refusal("An undecided item cannot be gold.")
+            return answer
+
+        gold = self._read(roles["gold"], is_gold) if "gold" in roles else True
+        if undecided:
+            return Given("undecided", None)
+        return Given("gold" if gold else "majority", self._read(roles["label"], self._label))
+
+
+def voter_key(name: str) -> str:
+    """People are the same whatever the case and spacing of their name, though not whatever its accents."""
+    return " ".join(name.split()).casefold()

@@ -1,0 +1,100 @@
+"""What every file format is read into: numbered rows of named cells."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+from annotate.reading.limits import MAX_COLUMNS, MAX_ROWS
+from annotate.reading.names import plain
+from annotate.reading.report import Refusal
+
+HEADER_WITHIN = 50  # rows
+_SAMPLE_SIZE = 300
+
+# A row that could not be split into cells carries the reason in their place.
+Row = tuple[int, dict[str, Any] | Refusal]
+
+
+@dataclass
+class Table:
+    rows: Callable[[], Iterator[Row]]
+    notes: list[str] = field(default_factory=list)
+    headings: Sequence[str] = ()
+
+
+def is_empty(cell: Any) -> bool:
+    return cell is None or cell == [] or (isinstance(cell, str) and not cell.strip())
+
+
+def sample_columns(table: Table) -> dict[str, list[Any]]:
+    """Each column with its first values. Reads the whole file, as a column may begin anywhere."""
+    samples: dict[str, list[Any]] = {heading: [] for heading in table.headings}
+    full: set[str] = set()
+    for count, (_, cells) in enumerate(table.rows(), 1):
+        if count > MAX_ROWS:
+            raise Refusal(f"This file has more than the limit of {MAX_ROWS:,} rows. Split it.")
+        if isinstance(cells, Refusal) or cells.keys() <= full:
+            continue
+        for column, cell in cells.items():
+            values = samples.setdefault(column, [])
+            if len(values) == _SAMPLE_SIZE:
+                full.add(column)
+            elif not is_empty(cell):
+                values.append(cell)
+        if len(samples) > MAX_COLUMNS:
+            raise Refusal(f"This file has more than the limit of {MAX_COLUMNS} columns.")
+    return samples
+
+
+def find_header(grid: Iterable[Sequence[str]], known: frozenset[str]) -> tuple[tuple[int, int], int]:
+    """How much the best row looks like a header, and its index. Titles and notes may stand above it."""
+    scores = [
+        (len({plain(cell[:100]) for cell in cells} & known), len({cell for cell in cells if cell.strip()}))
+        for cells in islice(grid, HEADER_WITHIN)
+    ]
+    if not scores:
+        return (0, 0), 0
+    if not any(recognised for recognised, _ in scores):
+        return max(scores), scores.index(max(scores))
+    best = max(recognised for recognised, _ in scores)
+    index = next(index for index, score in enumerate(scores) if score[0] == best)
+    return scores[index], index
+
+
+def grid_table(grid: Callable[[], Iterator[Sequence[Any]]], *, header: int, ragged: bool = False) -> Table:
+    """A table from rows of cells. Rows are numbered as a spreadsheet shows them.
+
+    Cells beyond the header are an error, as they betray a separator inside a text, unless `ragged`.
+    """
+    titles = [str(cell) for cell in next(islice(grid(), header, None), [])]
+    headings = _unique_headings(titles)
+
+    def rows() -> Iterator[Row]:
+        for number, cells in enumerate(islice(grid(), header + 1, None), header + 2):
+            if all(map(is_empty, cells)) or cells == titles:
+                continue
+            if len(cells) <= len(headings) or all(map(is_empty, cells[len(headings) :])):
+                yield number, dict(zip(headings, cells, strict=False))
+            elif ragged:
+                wider = _unique_headings(titles + [""] * (len(cells) - len(titles)))
+                yield number, dict(zip(wider, cells, strict=True))
+            else:
+                cause = f"This row has {len(cells)} cells and the header has {len(headings)}."
+                yield number, Refusal(f"{cause} A text that holds the separator needs quotes around it.")
+
+    return Table(rows, [f"The header is in row {header + 1}."] if header else [], headings)
+
+
+def _unique_headings(titles: Sequence[str]) -> list[str]:
+    if len(titles) > MAX_COLUMNS:
+        raise Refusal(f"This file has more than the limit of {MAX_COLUMNS} columns.")
+    headings: list[str] = []
+    for place, title in enumerate(titles, 1):
+        heading = base = title.strip() or f"(column {place})"
+        copy = 1
+        while heading in headings:
+            copy += 1
+            heading = f"{base} ({copy})"
+        headings.append(heading)
+    return headings

@@ -1,0 +1,59 @@
+"""Reading task definitions from YAML or JSON."""
+
+from functools import cache
+from pathlib import Path
+
+import pydantic
+import yaml
+
+from annotate.tasks.definition import Task
+from tercet.errors import TercetError
+from tercet.text import quote
+
+_BUILTIN = Path(__file__).parent / "builtin"
+MAX_TASK_BYTES = 1_000_000
+
+
+@cache
+def builtin_tasks() -> dict[str, Task]:
+    tasks = [parse_task(path.read_bytes(), origin=path.name) for path in sorted(_BUILTIN.glob("*.yaml"))]
+    return {task.name: task for task in tasks}
+
+
+def load_task(name_or_file: str | Path) -> Task:
+    """The built-in task of that name, or the one defined in that file."""
+    if task := builtin_tasks().get(str(name_or_file).lower()):
+        return task
+    path = Path(name_or_file)
+    if not path.is_file():
+        known = ", ".join(builtin_tasks())
+        raise TercetError(f"{quote(str(name_or_file))} is neither a file nor a built-in task ({known}).")
+    with path.open("rb") as file:
+        return parse_task(file.read(MAX_TASK_BYTES + 1), origin=path.name)
+
+
+def parse_task(content: bytes, *, origin: str = "The task definition") -> Task:
+    if len(content) > MAX_TASK_BYTES:
+        raise TercetError(f"{origin}: a task definition may be 1 MB at most.")
+    try:
+        return Task.model_validate(yaml.load(content, Loader=_TextLoader))
+    except (yaml.YAMLError, RecursionError) as error:
+        raise TercetError(f"{origin} is not YAML or JSON in UTF-8: {' '.join(str(error).split())}") from None
+    except pydantic.ValidationError as error:
+        problems = [_describe(origin, problem["loc"], problem["msg"]) for problem in error.errors()]
+        raise TercetError("\n".join(problems)) from None
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Keeps every value as text, so that labels called Yes, No or 0 stay as they were typed."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
+        mapping = super().construct_mapping(node, deep)
+        if len(mapping) < len(node.value):
+            raise yaml.MarkedYAMLError(problem="a key is given twice", problem_mark=node.start_mark)
+        return mapping
+
+
+def _describe(origin: str, location: tuple[int | str, ...], message: str) -> str:
+    where = " ".join(str(step + 1) if isinstance(step, int) else step for step in location)
+    return f"{origin}{', ' + where if where else ''}: {message.removeprefix('Value error, ')}."
