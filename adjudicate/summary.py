@@ -1,0 +1,100 @@
+"""The figures of a set of items, whether they come from a project or straight from a file."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from adjudicate.agreement import Estimate, measure_agreement
+from adjudicate.verdicts import Status, Verdict, decide
+from annotate.reading import Given, Record
+from annotate.tasks import Task
+
+COEFFICIENT_TITLES = {
+    "fleiss_kappa": "Fleiss' kappa",
+    "krippendorff_alpha": "Krippendorff's alpha",
+    "gwet_ac1": "Gwet's AC1",
+    "observed": "Observed agreement",
+}
+
+
+class Group(NamedTuple):
+    """All that a summary needs to know of an item, so that items which share it are counted together."""
+
+    source: str
+    tally: tuple[int, ...]
+    wanted: int
+    given: Given | None
+
+    @property
+    def verdict(self) -> Verdict:
+        return decide(self.tally, wanted=self.wanted, given=self.given)
+
+
+@dataclass(frozen=True)
+class Summary:
+    task: Task
+    statuses: Counter[Status]
+    votes: int
+    votes_missing: int
+    given: int
+    sources: dict[str, Counter[str]]  # finished items by source and label, Undecided included
+    agreement: dict[str, Estimate]
+
+    @property
+    def items(self) -> int:
+        return self.statuses.total()
+
+    @property
+    def finished(self) -> int:
+        return self.items - self.statuses[Status.PENDING]
+
+    @property
+    def labels(self) -> dict[str, int]:
+        return {name: sum(row[name] for row in self.sources.values()) for name in self.task.label_names}
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "items": self.items,
+            **{status.value: self.statuses[status] for status in Status},
+            "given": self.given,
+            "votes": self.votes,
+            "labels": self.labels,
+            "sources": {source: dict(sorted(row.items())) for source, row in self.sources.items()},
+            "agreement": {name: estimate.as_json() for name, estimate in self.agreement.items()},
+        }
+
+    def lines(self) -> Iterator[str]:
+        counts = {"Items": self.items, **{s.value.capitalize(): self.statuses[s] for s in Status}}
+        for name, count in [*counts.items(), ("Votes", self.votes), *self.labels.items()]:
+            yield f"{name:22}{count:>9,}"
+        for name, figure in self.agreement.items():
+            value = "undefined" if figure.value is None else f"{figure.value:.6f}"
+            remark = figure.reason or f"95% interval {figure.low:.3f} to {figure.high:.3f}"
+            yield f"{COEFFICIENT_TITLES[name]:22}{value:>9}  {remark}"
+
+
+def summarise(groups: Mapping[Group, int], *, task: Task) -> Summary:
+    statuses: Counter[Status] = Counter()
+    finished: Counter[tuple[int, ...]] = Counter()
+    sources: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for group, items in groups.items():
+        verdict = group.verdict
+        statuses[verdict.status] += items
+        if verdict.status is not Status.PENDING:
+            sources[group.source][verdict.label_name(task)] += items
+            finished[group.tally] += items  # a given verdict has an empty tally, which adds nothing
+    return Summary(
+        task=task,
+        statuses=statuses,
+        votes=sum(sum(group.tally) * items for group, items in groups.items()),
+        votes_missing=sum((g.wanted - sum(g.tally)) * items for g, items in groups.items() if not g.given),
+        given=sum(items for group, items in groups.items() if group.given),
+        sources=dict(sorted(sources.items())),
+        agreement=measure_agreement(finished, scale=task.scale),
+    )
+
+
+def summarise_records(records: Iterable[Record], *, task: Task, votes: int | None = None) -> Summary:
+    wanted = votes or task.votes
+    return summarise(Counter(Group(r.source, r.tally(task), wanted, r.given) for r in records), task=task)
