@@ -1,0 +1,42 @@
+"""`Authorization: Token …`, and the member that a request acts as."""
+
+from typing import cast
+
+from rest_framework import authentication
+from rest_framework.exceptions import AuthenticationFailed, NotFound
+from rest_framework.request import Request
+
+from annotate.accounts import digest
+from annotate.members import find_member
+from annotate.models import ApiToken, Member, User
+
+
+class TokenAuthentication(authentication.TokenAuthentication):
+    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
+        tokens = ApiToken.objects.select_related("member__user", "member__project")
+        token = tokens.filter(digest=digest(key)).first()
+        if not (token and token.member.active and token.member.user):
+            raise AuthenticationFailed("This token is unknown or revoked, or its member is deactivated.")
+        return token.member.user, token
+
+
+class SessionAuthentication(authentication.SessionAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        # At a shared computer an old tab may still be sending one person's votes when the next logs in.
+        # To that tab this is a logout, so it keeps the votes for their owner.
+        owner = request.headers.get("X-Tercet-Member")
+        user = request._request.user
+        if owner and user.is_authenticated and not any(m.tag == owner for m in user.memberships.all()):
+            return None
+        return super().authenticate(request)
+
+
+def acting_member(request: Request, slug: str) -> Member:
+    """A token works in its own project alone. To an outsider a project does not exist."""
+    if isinstance(request.auth, ApiToken):
+        member = request.auth.member if request.auth.member.project.slug == slug else None
+    else:
+        member = find_member(cast(User, request.user), slug=slug)
+    if not member:
+        raise NotFound("You are not a member of a project of that name.")
+    return member

@@ -1,0 +1,43 @@
+"""Links that let people join a project."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from annotate.models import Invite, Member, Project, Role, User
+from tercet.errors import TercetError
+
+DEFAULT_DAYS = 14
+MAX_DAYS = 365
+
+
+def create_invite(project: Project, *, role: str = Role.ANNOTATOR, days: int = DEFAULT_DAYS) -> Invite:
+    if not 1 <= days <= MAX_DAYS:
+        raise TercetError(f"An invite can last from 1 to {MAX_DAYS} days, not {days}.")
+    return project.invites.create(role=Role(role), expires=timezone.now() + timedelta(days=days))
+
+
+def invite_path(invite: Invite) -> str:
+    return reverse("join", args=[invite.secret])
+
+
+def open_invites() -> QuerySet[Invite]:
+    return Invite.objects.filter(revoked=False, expires__gt=timezone.now())
+
+
+def revoke_invite(invite: Invite) -> None:
+    Invite.objects.filter(pk=invite.pk).update(revoked=True)
+
+
+@transaction.atomic
+def accept_invite(invite: Invite, *, user: User) -> Member:
+    """Someone who is already a member keeps their role, and stays deactivated if they were."""
+    member, created = invite.project.members.get_or_create(
+        user=user, defaults={"name": user.name, "role": Role.LEAD if user.is_admin else invite.role}
+    )
+    if created:
+        Invite.objects.filter(pk=invite.pk).update(uses=F("uses") + 1)
+    return member

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotate.invites import DEFAULT_DAYS, create_invite, invite_path
+from annotate.models import Role
+from annotate.projects import find_project
+from tercet.command import TercetCommand
+from tercet.datafolder import site_address
+
+
+class Command(TercetCommand):
+    help = "Print a link that lets people join a project"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("--role", choices=Role.values, default="annotator")
+        parser.add_argument("--days", type=int, default=DEFAULT_DAYS, help="how long the link works")
+
+    def handle(self, *, slug: str, role: str, days: int, **_: Any) -> None:
+        invite = create_invite(find_project(slug), role=role, days=days)
+        self.note(f"Until {invite.expires:%Y-%m-%d}, anyone with this link can join as {role}.")
+        self.stdout.write(site_address() + invite_path(invite))

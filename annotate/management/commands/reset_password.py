@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotate.accounts import find_user, reset_link
+from annotate.models import User
+from tercet.command import TercetCommand
+from tercet.datafolder import site_address
+from tercet.errors import TercetError
+from tercet.text import quote, suggest
+
+
+class Command(TercetCommand):
+    help = "Print a link at which someone picks a new password"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", metavar="NAME")
+
+    def handle(self, *, name: str, **_: Any) -> None:
+        if not (user := find_user(name)):
+            advice = suggest(name, User.objects.values_list("name", flat=True))
+            raise TercetError(f"Nobody here is called {quote(name)}. {advice}")
+        self.stdout.write(site_address() + reset_link(user))

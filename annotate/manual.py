@@ -1,0 +1,36 @@
+"""A project's manual. Every change is a new version, so a vote can say which one its voter had read."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from annotate.models import ManualVersion, Member, Project
+
+# With HTML off, markdown-it escapes every tag and refuses script links. An image would call another host.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+
+def current_manual(project: Project) -> ManualVersion:
+    return project.manuals.latest("number")
+
+
+@transaction.atomic
+def save_manual(project: Project, *, text: str, examples: list[dict[str, Any]]) -> ManualVersion:
+    """Store a new version, unless nothing changed. An example has `fields`, a `label` and a `reason`."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+    last = project.manuals.order_by("number").last()
+    if last and (last.text.strip(), last.examples) == (text.strip(), examples):
+        return last
+    return project.manuals.create(number=last.number + 1 if last else 1, text=text, examples=examples)
+
+
+def mark_read(member: Member, *, version: int) -> None:
+    if member.project.manuals.filter(number=version).exists():
+        member.manual_read = max(version, member.manual_read or 0)
+        member.save(update_fields=["manual_read"])
+
+
+def render_markdown(text: str) -> SafeString:
+    return mark_safe(_MARKDOWN.render(text))

@@ -1,0 +1,66 @@
+"""Who belongs to a project."""
+
+from django.db import transaction
+
+from annotate.accounts import create_user, digest, find_user
+from annotate.models import Member, Project, Role, Slot, User
+from annotate.models.people import new_secret
+from tercet.errors import TercetError
+from tercet.text import quote
+
+
+def find_member(user: User, *, slug: str) -> Member | None:
+    """The user's active membership. An administrator becomes a lead of whatever project they open."""
+    members = Member.objects.select_related("project").filter(user=user, project__slug=slug)
+    member = members.first()
+    if not member and user.is_admin and (project := Project.objects.filter(slug=slug).first()):
+        member, _ = project.members.get_or_create(user=user, defaults={"name": user.name, "role": Role.LEAD})
+    return member if member and member.active else None
+
+
+@transaction.atomic
+def add_member(project: Project, *, name: str, role: str | None = None) -> Member:
+    """The member of that name, added with no password if new. A role, if given, must be theirs."""
+    user = find_user(name) or create_user(name=name)
+    first_role = Role.LEAD if user.is_admin else Role(role or Role.ANNOTATOR)
+    member, _ = project.members.get_or_create(user=user, defaults={"name": user.name, "role": first_role})
+    if role and member.role != role:
+        raise TercetError(
+            f"The role of {quote(member.name)} here is {member.role}, and a member has one role."
+        )
+    if not member.active:
+        raise TercetError(f"{quote(member.name)} is deactivated. Reactivate them on the People page first.")
+    return member
+
+
+def issue_token(member: Member) -> str:
+    """A new API token, good for this member's project alone. Only its hash is stored."""
+    secret = new_secret()
+    member.tokens.create(digest=digest(secret))
+    return secret
+
+
+@transaction.atomic
+def set_active(member: Member, *, active: bool, by: Member) -> None:
+    """Shut someone out or let them back in. Their votes stay."""
+    if member == by or (member.user and member.user.is_admin):
+        raise TercetError("You cannot deactivate yourself or the site's administrator.")
+    member.active = active
+    member.save(update_fields=["active"])
+    release_reservations(member)
+
+
+def release_reservations(member: Member) -> None:
+    Slot.objects.filter(holder=member).update(holder=None, expires=None)
+
+
+def lock_member(member: Member) -> Member:
+    """Make one person's requests take turns, and reread them. Locks are taken as: member, item, slot."""
+    locked = Member.objects.select_for_update(no_key=True).get(pk=member.pk)
+    locked.project = member.project
+    return locked
+
+
+def identities(member: Member) -> list[int]:
+    """The voters that are this person: the member, and the imported names linked to them."""
+    return [member.pk, *member.imported_names.values_list("pk", flat=True)]

@@ -1,0 +1,86 @@
+from collections.abc import Iterable
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from annotate.models.projects import Project
+from annotate.reading import Given
+
+
+def tally_text(counts: Iterable[int]) -> str:
+    return ",".join(map(str, counts))
+
+
+def tally_counts(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split(",")))
+
+
+def given_verdict(status: str, label: int | None) -> Given | None:
+    return Given(status, label) if status else None
+
+
+class Import(models.Model):
+    """One file's items. They are written in short steps, and nobody sees them until `done` is set."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
+    name = models.CharField(max_length=255)
+    checksum = models.CharField(max_length=64)
+    item_count = models.PositiveIntegerField()
+    done = models.BooleanField(default=False)
+    touched = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("project", condition=Q(done=False), name="one_import_at_a_time")
+        ]
+
+    @staticmethod
+    def unfinished() -> models.QuerySet["Import"]:
+        return Import.objects.filter(done=False)
+
+
+class Item(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False, related_name="+")
+    batch = models.ForeignKey(Import, models.PROTECT, null=True, db_index=False, related_name="items")
+    number = models.PositiveIntegerField()
+    key = models.CharField(max_length=200)  # the permanent id: the imported one, or else the number
+    source = models.CharField(max_length=200, blank=True)
+    split = models.CharField(max_length=40, blank=True)
+    wanted = models.PositiveSmallIntegerField()
+    counted = models.PositiveSmallIntegerField(default=0)
+    tally = models.CharField(max_length=40)  # counted votes for each label, as in "2,1,0"
+    given_status = models.CharField(max_length=10, blank=True)
+    given_label = models.PositiveSmallIntegerField(null=True)
+    digest = models.BigIntegerField()
+    fields = models.JSONField()
+    extras = models.JSONField(default=dict)
+    search = models.TextField()  # id and texts without case and accents, which SQLite cannot ignore
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("project", "number", name="item_numbered_once"),
+            models.UniqueConstraint("project", "key", name="item_id_used_once"),
+            models.CheckConstraint(condition=Q(counted__lte=F("wanted")), name="no_more_votes_than_wanted"),
+            models.CheckConstraint(condition=Q(given_status="") | Q(counted=0), name="given_without_votes"),
+        ]
+        indexes = [
+            # The dashboard reads this index alone, and never the texts.
+            models.Index(
+                fields=["project", "source", "tally", "wanted", "given_status", "given_label", "batch"],
+                name="item_groups",
+            )
+        ]
+
+    @staticmethod
+    def of(project: Project) -> models.QuerySet["Item"]:
+        """A project's items, less those of an import that is still being written."""
+        return Item.objects.filter(project=project).exclude(batch__in=Import.unfinished())
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return tally_counts(self.tally)
+
+    @property
+    def given(self) -> Given | None:
+        return given_verdict(self.given_status, self.given_label)

@@ -1,0 +1,94 @@
+import secrets
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+
+from annotate.models.projects import Project
+from annotate.reading.records import voter_key
+
+
+def new_secret() -> str:
+    # No "-" or "_", at which a chat app may end a link and a command line may see an option.
+    return secrets.token_hex(16)
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(name_key=User.key_for(username or ""))
+
+
+class User(AbstractBaseUser):
+    name = models.CharField(max_length=60, unique=True)
+    name_key = models.CharField(max_length=200, unique=True)
+    is_admin = models.BooleanField(default=False)  # leads every project
+
+    USERNAME_FIELD = "name"
+    objects = UserManager()
+
+    @classmethod
+    def key_for(cls, name: str) -> str:
+        return voter_key(cls.normalize_username(name))
+
+
+class Role(models.TextChoices):
+    ANNOTATOR = "annotator"
+    WRITER = "writer"
+    REVIEWER = "reviewer"
+    LEAD = "lead"
+
+
+class Member(models.Model):
+    """A person in a project. One who is only a name in an imported file has no user and no role."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
+    name = models.CharField(max_length=200)
+    role = models.CharField(max_length=10, choices=Role, blank=True)
+    active = models.BooleanField(default=True)
+    same_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="imported_names")
+    cursor = models.BigIntegerField(default=0)  # the last queue position that they reached
+    manual_read = models.PositiveIntegerField(null=True)
+    joined = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("project", "user", name="one_role_in_a_project")]
+
+    @property
+    def tag(self) -> str:
+        """Names the member in a browser, where another site may once have used the same address."""
+        return f"{self.pk}-{self.joined.timestamp():.0f}"
+
+    @property
+    def sees_votes(self) -> bool:
+        return self.role in (Role.LEAD, Role.REVIEWER)
+
+    @property
+    def may_vote(self) -> bool:
+        return self.active and bool(self.role) and (self.project.leads_vote or not self.sees_votes)
+
+
+class Invite(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invites")
+    # Kept as it is, unlike other secrets, because a lead comes back to copy the link again.
+    secret = models.CharField(max_length=64, unique=True, default=new_secret)
+    role = models.CharField(max_length=10, choices=Role)
+    expires = models.DateTimeField()
+    revoked = models.BooleanField(default=False)
+    uses = models.PositiveIntegerField(default=0)
+    created = models.DateTimeField(default=timezone.now)
+
+
+class Ticket(models.Model):
+    """A link that works once: it resets a user's password or, with no user, creates the first lead."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    user = models.OneToOneField(User, models.CASCADE, null=True, related_name="+")
+    issuer = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    expires = models.DateTimeField()
+
+
+class ApiToken(models.Model):
+    member = models.ForeignKey(Member, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(default=timezone.now)

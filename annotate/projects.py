@@ -1,0 +1,78 @@
+"""Creating and finding projects."""
+
+import re
+
+from django.db import IntegrityError, transaction
+
+from annotate.manual import save_manual
+from annotate.members import release_reservations
+from annotate.models import Member, Project, Role, User
+from annotate.tasks import Task
+from annotate.tasks.definition import MAX_VOTES
+from tercet.errors import TercetError
+from tercet.text import quote, suggest
+
+_SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
+
+
+@transaction.atomic
+def create_project(
+    *,
+    slug: str,
+    task: Task,
+    votes: int | None = None,
+    language: str = "",
+    title: str = "",
+    description: str = "",
+    lead: User | None = None,
+) -> Project:
+    if not _SLUG.fullmatch(slug):
+        raise TercetError(f"{quote(slug)} cannot name a project. Use up to 50 of a-z, 0-9, - and _.")
+    try:
+        project = Project.objects.create(
+            slug=slug,
+            title=title[:120] or slug,
+            description=description,
+            language=checked_language(language),
+            definition=task.model_dump_json(exclude={"manual"}),
+            votes_wanted=checked_votes(votes, task),
+        )
+    except IntegrityError:
+        raise TercetError(f"There is already a project {quote(slug)}. Choose another name.") from None
+    manual = task.starter_manual(project.language)
+    save_manual(project, text=manual.text, examples=[example.model_dump() for example in manual.examples])
+    if lead:
+        Member.objects.create(project=project, user=lead, name=lead.name, role=Role.LEAD)
+    return project
+
+
+@transaction.atomic
+def change_project(
+    project: Project, *, title: str, description: str, language: str, leads_vote: bool
+) -> None:
+    project.title, project.description = title, description
+    project.language, project.leads_vote = checked_language(language), leads_vote
+    project.save(update_fields=["title", "description", "language", "leads_vote"])
+    for member in project.members.exclude(role=""):
+        if not member.may_vote:
+            release_reservations(member)
+
+
+def find_project(slug: str) -> Project:
+    if _SLUG.fullmatch(slug) and (project := Project.objects.filter(slug=slug).first()):
+        return project
+    advice = suggest(slug, Project.objects.values_list("slug", flat=True)) or "Make one with: tercet create"
+    raise TercetError(f"There is no project {quote(slug)}. {advice}")
+
+
+def checked_votes(votes: int | None, task: Task) -> int:
+    if votes is not None and not 1 <= votes <= MAX_VOTES:
+        raise TercetError(f"An item can want from 1 to {MAX_VOTES} votes, not {votes}.")
+    return votes or task.votes
+
+
+def checked_language(language: str) -> str:
+    code = language.strip().lower().replace("_", "-")
+    if code and not re.fullmatch(r"[a-z]{2,3}(-[a-z0-9]{2,7}){0,2}", code):
+        raise TercetError(f"{quote(language)} is not a language code. Slovak is sk, Italian it, English en.")
+    return code

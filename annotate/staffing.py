@@ -1,0 +1,35 @@
+"""Whether the people in a project are enough to finish it."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models.functions import Coalesce
+
+from annotate.models import Item, Member, Project, Vote
+
+
+class Shortfall(NamedTuple):
+    items: int  # that the present members cannot finish
+    people: int  # more that are needed to finish them all
+
+
+def voting_members(project: Project) -> list[Member]:
+    return [member for member in project.members.exclude(role="").exclude(user=None) if member.may_vote]
+
+
+def shortfall(project: Project) -> Shortfall:
+    present = [member.pk for member in voting_members(project)]
+    if len(present) >= project.votes_wanted:
+        return Shortfall(0, 0)
+    voters = [*present, *project.members.filter(same_as__in=present).values_list("pk", flat=True)]
+    # A present member who has voted on an item is one person fewer for its open slots.
+    spent = Vote.objects.filter(item=OuterRef("pk"), voter__in=voters).exclude(place=None)
+    spent_count = Subquery(spent.values("item").annotate(votes=Count("*")).values("votes"))
+    items_by_lack = (
+        Item.of(project)
+        .filter(given_status="", counted__lt=F("wanted"))
+        .values_list(F("wanted") - F("counted") + Coalesce(spent_count, 0) - len(present))
+        .annotate(items=Count("*"))
+    )
+    stuck = {lack: items for lack, items in items_by_lack if lack > 0}
+    return Shortfall(sum(stuck.values()), max(stuck, default=0))

@@ -1,0 +1,51 @@
+"""Uploaded files, which wait in the data folder between preview and import."""
+
+import secrets
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from django.core.files.uploadedfile import UploadedFile
+
+from annotate.models import Project
+from annotate.reading.formats import TOO_LARGE
+from annotate.reading.limits import MAX_BYTES
+from tercet import datafolder
+from tercet.errors import TercetError
+
+_KEPT_SECONDS = 24 * 3600
+
+
+class Upload(NamedTuple):
+    token: str
+    path: Path
+    name: str
+
+    def remove(self) -> None:
+        self.path.unlink(missing_ok=True)
+        self.path.with_suffix(".name").unlink(missing_ok=True)
+
+
+def save_upload(project: Project, file: UploadedFile) -> Upload:
+    if (file.size or 0) > MAX_BYTES:
+        raise TercetError(TOO_LARGE)
+    for old in datafolder.folder("uploads").iterdir():
+        if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
+            old.unlink(missing_ok=True)
+    token = secrets.token_hex(12)
+    upload = Upload(token, _path(project, token), file.name or "")
+    with upload.path.open("wb") as target:
+        target.writelines(file.chunks())
+    upload.path.with_suffix(".name").write_text(upload.name, encoding="utf-8")
+    return upload
+
+
+def find_upload(project: Project, token: str) -> Upload | None:
+    path = _path(project, token)
+    if not (token.isalnum() and len(token) < 50 and path.is_file()):
+        return None
+    return Upload(token, path, path.with_suffix(".name").read_text(encoding="utf-8"))
+
+
+def _path(project: Project, token: str) -> Path:
+    return datafolder.folder("uploads") / f"{project.pk}-{token}"

@@ -1,0 +1,52 @@
+"""Who may open a project's page."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponseBase
+
+from annotate.members import find_member
+from annotate.models import Role, User
+
+_View = Callable[..., HttpResponseBase]
+
+
+def _project_page(*roles: Role) -> Callable[[_View], _View]:
+    """The view is given the member in place of the slug. To an outsider the project does not exist."""
+
+    def decorate(view: _View) -> _View:
+        @wraps(view)
+        def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+            member = find_member(user_of(request), slug=slug)
+            if not member:
+                raise Http404
+            if member.role not in roles:
+                raise PermissionDenied
+            request.member = member  # type: ignore[attr-defined]
+            return view(request, member, **arguments)
+
+        return guarded
+
+    return decorate
+
+
+for_members = _project_page(*Role)
+for_reviewers = _project_page(Role.LEAD, Role.REVIEWER)
+for_leads = _project_page(Role.LEAD)
+
+
+def project_context(request: HttpRequest) -> dict[str, Any]:
+    member = getattr(request, "member", None)
+    return {"member": member, "project": member.project} if member else {}
+
+
+def user_of(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    """A link to hand to someone else."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

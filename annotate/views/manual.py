@@ -1,0 +1,94 @@
+"""Reading and editing the manual."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotate import display
+from annotate.manual import current_manual, mark_read, render_markdown, save_manual
+from annotate.models import Member
+from annotate.tasks import Task
+from annotate.views.access import for_leads, for_members
+from tercet.forms import Form, TextField
+
+
+class _TextForm(Form):
+    text = TextField(
+        rows=16,
+        help_text="Markdown: **bold**, ## Heading, - list. The labels are listed for you.",
+        required=False,
+        max_length=50_000,
+    )
+
+
+class _ExampleForm(Form):
+    def __init__(self, *args: Any, task: Task, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._task = task
+        for field in task.fields:
+            self.fields[f"field_{field.name}"] = TextField(
+                label=field.heading, rows=2, strip=False, max_length=20_000
+            )
+        self.fields["label"] = forms.ChoiceField(
+            choices=[("", "Choose…"), *((n, n) for n in task.label_names)]
+        )
+        self.fields["reason"] = TextField(rows=2, max_length=2000)
+
+    def example(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        fields = {field.name: data[f"field_{field.name}"] for field in self._task.fields}
+        return {"fields": fields, "label": data["label"], "reason": data["reason"]}
+
+
+_Examples = forms.formset_factory(_ExampleForm, extra=1, can_delete=True, can_delete_extra=False, max_num=100)
+
+
+@for_members
+def read_manual(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    if request.method == "POST":
+        version = request.POST.get("version", "")
+        mark_read(member, version=int(version) if version.isdecimal() and len(version) < 9 else 0)
+        return redirect("label", project.slug)
+    manual, choices = current_manual(project), display.choices(project.task)
+    by_name = {choice.name: choice for choice in choices}
+    context = {
+        "manual": manual,
+        "changed": member.manual_read is not None and member.manual_read < manual.number,
+        "text": render_markdown(manual.text),
+        "choices": choices,
+        "examples": [
+            {
+                **example,
+                "lines": display.lines(project.task, example["fields"]),
+                "choice": by_name[example["label"]],
+            }
+            for example in manual.examples
+        ],
+    }
+    return render(
+        request, "annotate/_manual.html" if "part" in request.GET else "annotate/manual.html", context
+    )
+
+
+@for_leads
+def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    manual = current_manual(project)
+    form = _TextForm(request.POST or None, initial={"text": manual.text})
+    initial = [
+        {**e, **{f"field_{name}": text for name, text in e["fields"].items()}} for e in manual.examples
+    ]
+    # A posted form is read by itself: compared with stored examples, an unchanged new row would be dropped.
+    examples = _Examples(
+        request.POST or None, initial=None if request.POST else initial, form_kwargs={"task": project.task}
+    )
+    if form.is_valid() and examples.is_valid():
+        kept = [e.example() for e in examples if e.cleaned_data and not e.cleaned_data.get("DELETE")]
+        saved = save_manual(project, text=form.cleaned_data["text"], examples=kept)
+        messages.success(request, f"The manual is saved as version {saved.number}.")
+        return redirect("edit-manual" if "more" in request.POST else "manual", project.slug)
+    return render(request, "annotate/edit_manual.html", {"form": form, "examples": examples})

@@ -1,0 +1,128 @@
+"""Members and invites."""
+
+from urllib.parse import urlsplit
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, Exists, OuterRef
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotate import accounts, invites, members
+from annotate.models import ApiToken, Member, Role
+from annotate.views.access import absolute, for_leads, user_of
+from annotate.voters import link_voter
+from tercet.errors import TercetError
+from tercet.forms import Form
+from tercet.text import counted, quote
+
+
+class _InviteForm(Form):
+    role = forms.ChoiceField(choices=Role.choices)
+    days = forms.IntegerField(
+        label="Days valid", initial=invites.DEFAULT_DAYS, min_value=1, max_value=invites.MAX_DAYS
+    )
+
+
+class _ProgramForm(Form):
+    name = forms.CharField(max_length=60)
+    role = forms.ChoiceField(choices=Role.choices)
+
+
+@for_leads
+def people(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    form = _InviteForm(request.POST or None)
+    if form.is_valid():
+        invites.create_invite(project, **form.cleaned_data)
+        messages.success(request, "The link is ready. One link serves any number of people.")
+        return redirect("people", project.slug)
+    everyone = project.members.annotate(
+        vote_count=Count("votes"), has_tokens=Exists(ApiToken.objects.filter(member=OuterRef("pk")))
+    ).order_by("pk")
+    open_invites = invites.open_invites().filter(project=project).order_by("-pk")
+    context = {
+        "form": form,
+        "program_form": _ProgramForm(prefix="program"),
+        "invites": [(invite, absolute(request, invites.invite_path(invite))) for invite in open_invites],
+        "local_only": urlsplit(absolute(request, "/")).hostname in ("127.0.0.1", "localhost", "::1"),
+        "members": [person for person in everyone if person.role],
+        "imported": [person for person in everyone if not person.role and person.vote_count],
+    }
+    return render(request, "annotate/people.html", context)
+
+
+@for_leads
+@require_POST
+def revoke_invite(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    invites.revoke_invite(get_object_or_404(member.project.invites, pk=pk))
+    messages.success(request, "The link no longer works. Those who joined by it are still members.")
+    return redirect("people", member.project.slug)
+
+
+@for_leads
+@require_POST
+def change_member(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    person = get_object_or_404(member.project.members.exclude(role=""), pk=pk)
+    action = request.POST.get("action")
+    try:
+        if action == "reset" and person.user:
+            link = absolute(request, accounts.reset_link(person.user, issuer=user_of(request)))
+            advice = "Send it to them alone. It works once, within two days."
+            return _show_secret(request, f"Password link for {person.name}", link, advice)
+        if action == "token":
+            return _show_token(request, person)
+        if action == "revoke-tokens":
+            person.tokens.all().delete()
+            messages.success(request, f"The API tokens of {person.name} no longer work.")
+        elif action in ("deactivate", "reactivate"):
+            members.set_active(person, active=action == "reactivate", by=member)
+            messages.success(request, f"{person.name} is {action}d. Their votes still count.")
+    except TercetError as error:
+        messages.error(request, str(error))
+    return redirect("people", member.project.slug)
+
+
+@for_leads
+@require_POST
+def add_program(request: HttpRequest, member: Member) -> HttpResponse:
+    form = _ProgramForm(request.POST, prefix="program")
+    if form.is_valid():
+        with form.showing_refusals():
+            # Otherwise a lead could pull a stranger's account into their project.
+            if accounts.find_user(form.cleaned_data["name"]):
+                raise TercetError(f"The name {quote(form.cleaned_data['name'])} is taken.")
+            return _show_token(request, members.add_member(member.project, **form.cleaned_data))
+    messages.error(request, " ".join(str(text) for texts in form.errors.values() for text in texts))
+    return redirect("people", member.project.slug)
+
+
+@for_leads
+@require_POST
+def link(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    voter = get_object_or_404(member.project.members, role="", pk=pk)
+    people = {str(person.pk): person for person in member.project.members.exclude(role="")}
+    if (chosen := request.POST.get("member", "")) and chosen not in people:
+        raise Http404
+    try:
+        doubled = link_voter(voter, member=people.get(chosen))
+    except TercetError as error:
+        messages.error(request, str(error))
+    else:
+        messages.success(request, f"{voter.name} is linked to {people[chosen].name if chosen else 'nobody'}.")
+        if doubled:
+            messages.info(
+                request,
+                f"They had voted twice on {counted(doubled, 'item')}; the second vote no longer counts.",
+            )
+    return redirect("people", member.project.slug)
+
+
+def _show_token(request: HttpRequest, person: Member) -> HttpResponse:
+    advice = "A program sends it as “Authorization: Token …”. It works in this project alone."
+    return _show_secret(request, f"API token for {person.name}", members.issue_token(person), advice)
+
+
+def _show_secret(request: HttpRequest, heading: str, secret: str, advice: str) -> HttpResponse:
+    return render(request, "annotate/secret.html", {"heading": heading, "secret": secret, "advice": advice})

@@ -1,0 +1,125 @@
+"""The list of projects, and a project's settings."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.text import slugify
+
+from annotate.accounts import led_projects
+from annotate.models import Member, Project
+from annotate.projects import change_project, create_project
+from annotate.tasks import Task, builtin_tasks, parse_task
+from annotate.tasks.definition import MAX_VOTES
+from annotate.tasks.loading import MAX_TASK_BYTES
+from annotate.views.access import for_leads, user_of
+from tercet.forms import Form, TextField
+
+
+def _language_field() -> forms.CharField:
+    return forms.CharField(
+        label="Language of the texts",
+        help_text="A code such as sk, it or en. It tells Tercet how to read files saved by Excel.",
+        required=False,
+        max_length=20,
+    )
+
+
+class _NewProjectForm(Form):
+    title = forms.CharField(max_length=120)
+    task = forms.ChoiceField(widget=forms.RadioSelect, initial="nli4")
+    task_file = forms.FileField(
+        label="Or your own task definition",
+        help_text="A YAML or JSON file, used in place of the choice above.",
+        required=False,
+    )
+    language = _language_field()
+    votes = forms.IntegerField(
+        label="Votes for each item",
+        help_text="The author's vote counts as one. Leave this empty for the task's own number, usually 3.",
+        required=False,
+        min_value=1,
+        max_value=MAX_VOTES,
+    )
+    slug = forms.CharField(
+        label="Short name",
+        help_text="For addresses and commands. Made from the title if left empty.",
+        required=False,
+    )
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["task"].choices = [  # type: ignore[attr-defined]
+            (name, f"{task.title} ({name})") for name, task in builtin_tasks().items()
+        ]
+
+    def chosen_task(self) -> Task:
+        if file := self.cleaned_data["task_file"]:
+            return parse_task(file.read(MAX_TASK_BYTES + 1), origin=file.name)
+        return builtin_tasks()[self.cleaned_data["task"]]
+
+
+class _SettingsForm(Form):
+    title = forms.CharField(max_length=120)
+    description = TextField(help_text="Everyone who is invited reads this.", required=False, max_length=2000)
+    language = _language_field()
+    leads_vote = forms.BooleanField(
+        label="Leads and reviewers cast counted votes",
+        help_text="They can see everyone's votes, so theirs are not blind. If one of them wrote the imported "
+        "pairs, link them to the author on the People page first.",
+        required=False,
+    )
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    led = set(led_projects(user))
+    projects = led | set(Project.objects.filter(members__user=user, members__active=True))
+    rows = [(project, project in led) for project in sorted(projects, key=lambda p: p.created, reverse=True)]
+    return render(request, "annotate/home.html", {"projects": rows, "may_create": user.is_admin or bool(led)})
+
+
+def new_project(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    if not (user.is_admin or led_projects(user).exists()):
+        raise PermissionDenied
+    form = _NewProjectForm(request.POST or None, request.FILES or None)
+    if form.is_valid():
+        with form.showing_refusals():
+            data = form.cleaned_data
+            project = create_project(
+                slug=data["slug"].lower() or _free_slug(data["title"]),
+                task=form.chosen_task(),
+                votes=data["votes"],
+                language=data["language"],
+                title=data["title"],
+                lead=user,
+            )
+            return redirect("project", project.slug)
+    return render(request, "annotate/new_project.html", {"form": form})
+
+
+@for_leads
+def project_settings(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    form = _SettingsForm(
+        request.POST or None, initial={name: getattr(project, name) for name in _SettingsForm.base_fields}
+    )
+    if form.is_valid():
+        with form.showing_refusals("language"):
+            change_project(project, **form.cleaned_data)
+            messages.success(request, "The settings are saved.")
+            return redirect("settings", project.slug)
+    return render(request, "annotate/settings.html", {"form": form})
+
+
+def _free_slug(title: str) -> str:
+    slug = base = slugify(title)[:45].strip("-_") or "project"
+    copy = 1
+    while Project.objects.filter(slug=slug).exists():
+        copy += 1
+        slug = f"{base}-{copy}"
+    return slug

@@ -1,0 +1,55 @@
+"""The names in imported files, and the members that they belong to."""
+
+from django.db import transaction
+
+from annotate.members import identities, lock_member, release_reservations
+from annotate.models import Member, Project, Vote
+from annotate.reading.records import voter_key
+from annotate.voting import uncount
+from tercet.errors import TercetError
+from tercet.text import counted, quote
+
+
+class ImportedVoters:
+    """Finds the voter for each name in a file, adding those that are new."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._known = {voter_key(voter.name): voter for voter in project.members.filter(role="")}
+
+    def id_for(self, name: str) -> int | None:
+        if not name:
+            return None
+        if (key := voter_key(name)) not in self._known:
+            self._known[key] = self._project.members.create(name=name)
+        return self._known[key].pk
+
+    def linked(self) -> dict[str, int]:
+        """The member behind each name that has one."""
+        return {key: voter.same_as_id for key, voter in self._known.items() if voter.same_as_id}
+
+
+@transaction.atomic
+def link_voter(voter: Member, *, member: Member | None) -> int:
+    """Say that an imported voter is this member, or with None that they are nobody here.
+
+    The member is no longer served the voter's items. Where they have labelled one already, that second
+    vote stops counting and its slot reopens. Returns the number of such votes.
+    """
+    doubled: list[Vote] = []
+    if member:
+        member = lock_member(member)
+        their_items = Vote.objects.filter(voter=voter).values("item")
+        others = [pk for pk in identities(member) if pk not in (member.pk, voter.pk)]
+        if shared := Vote.objects.filter(voter__in=others, item__in=their_items).count():
+            raise TercetError(
+                f"{quote(member.name)} is linked to another imported name, which voted beside "
+                f"{quote(voter.name)} on {counted(shared, 'item')}. The two cannot be one person."
+            )
+        doubled = list(member.votes.filter(item__in=their_items).exclude(place=None).order_by("item"))
+        for vote in doubled:
+            uncount(vote)
+        release_reservations(member)
+    voter.same_as = member
+    voter.save(update_fields=["same_as"])
+    return len(doubled)

@@ -1,0 +1,115 @@
+"""Casting and changing votes, and keeping each item's tally true."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from annotate.members import identities, lock_member
+from annotate.models import Assignment, Item, Member, Slot, Vote
+from annotate.models.items import tally_text
+from annotate.tasks import Task
+from tercet.errors import Forbidden, TercetError
+from tercet.text import quote, suggest
+
+
+def check_may_vote(member: Member) -> None:
+    if not member.active:
+        raise Forbidden("You are no longer a member of this project.")
+    if not member.may_vote:
+        raise Forbidden(
+            "Leads and reviewers see the votes, so they cast none unless the project's settings allow it."
+        )
+
+
+def label_place(task: Task, label: str) -> int:
+    place = task.find_label(label)
+    if place is None:
+        raise TercetError(
+            f"{quote(label)} is not a label of this project. {suggest(label, task.label_names)}"
+        )
+    return place
+
+
+@transaction.atomic
+def cast_vote(
+    assignment: Assignment, *, label: str, revision: int | None = None, seconds: float | None = None
+) -> Vote:
+    """Store or change a vote. Safe to repeat: a revision not above the stored one changes nothing."""
+    member = lock_member(assignment.member)
+    check_may_vote(member)
+    choice = label_place(member.project.task, label)
+    item = lock_item(assignment.item_id)
+    if vote := Vote.objects.filter(item=item, voter=member).first():
+        _change(vote, item, member, choice=choice, revision=revision)
+        return vote
+    vote = Vote.objects.create(
+        item=item,
+        voter=member,
+        label=choice,
+        place=_fill_slot(item, member),
+        revision=revision or 1,
+        seconds=seconds,
+        manual=member.manual_read,
+        cast=timezone.now(),
+    )
+    recount(item)
+    return vote
+
+
+def count_surplus(member: Member) -> None:
+    """Let late votes count where whoever took their place never voted. Nobody else may be left to."""
+    free = Slot.objects.filter(Slot.free(), item=OuterRef("item"))
+    for vote in Vote.objects.filter(Exists(free), voter=member, place=None):
+        with transaction.atomic():
+            lock_member(member)
+            item = lock_item(vote.item_id)
+            if place := _fill_slot(item, member):
+                Vote.objects.filter(pk=vote.pk).update(place=place)
+                recount(item)
+
+
+def uncount(vote: Vote) -> None:
+    """Keep a vote but stop counting it, and reopen its slot. Call inside a transaction."""
+    item = lock_item(vote.item_id)
+    if place := Vote.objects.get(pk=vote.pk).place:
+        Vote.objects.filter(pk=vote.pk).update(place=None, by_author=False)
+        Slot.objects.create(project_id=item.project_id, item=item, place=place)
+        recount(item)
+
+
+def lock_item(pk: int) -> Item:
+    return Item.objects.select_for_update(no_key=True).defer("fields", "extras", "search").get(pk=pk)
+
+
+def recount(item: Item) -> None:
+    """Derive a locked item's tally from its votes."""
+    labels = list(Vote.objects.filter(item=item).exclude(place=None).values_list("label", flat=True))
+    tally = tally_text(labels.count(label) for label in range(len(item.counts)))
+    Item.objects.filter(pk=item.pk).update(tally=tally, counted=len(labels))
+
+
+def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: int | None) -> None:
+    if revision is None:
+        revision = vote.revision + (choice != vote.label)
+    if revision <= vote.revision:
+        return
+    if choice != vote.label:
+        vote.changes.create(label=vote.label, revision=vote.revision)
+        vote.label, vote.manual = choice, member.manual_read
+    vote.revision = revision
+    vote.save(update_fields=["label", "revision", "manual"])
+    recount(item)
+
+
+def _fill_slot(item: Item, member: Member) -> int | None:
+    """Use up the member's own slot, or else a free one, and return its place."""
+    slots = Slot.objects.select_for_update().filter(item=item).order_by("place")
+    slot = slots.filter(holder=member).first()
+    if not slot:
+        if Vote.objects.filter(item=item, voter__in=identities(member)).exclude(place=None).exists():
+            return None
+        slot = slots.filter(Slot.free()).first()
+    if not slot:
+        return None
+    slot.delete()
+    return slot.place

@@ -1,0 +1,83 @@
+import ipaddress
+import signal
+import socket
+import sys
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from waitress.server import create_server
+
+from annotate.accounts import setup_link
+from annotate.invites import create_invite, invite_path
+from annotate.reading.limits import MAX_BYTES
+from tercet import datafolder
+from tercet.command import TercetCommand
+from tercet.demo import ensure_demo
+from tercet.errors import TercetError
+
+
+class Command(TercetCommand):
+    help = "Run the site"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in")
+        parser.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+        parser.add_argument("--demo", action="store_true", help="add a small Slovak project to try")
+
+    def handle(self, *, host: str, port: int, demo: bool, **_: Any) -> None:
+        listener = _listen(host, port)
+        bound, port = listener.getsockname()[:2]
+        if not ipaddress.ip_address(bound).is_loopback and not settings.PUBLIC_URL:
+            # We cannot know by which name or address a phone will reach this machine.
+            settings.ALLOWED_HOSTS = ["*"]
+            self.note(
+                "Open to other machines, without HTTPS. See docs/running.md before using a public network."
+            )
+        else:
+            settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
+        shown = (
+            "127.0.0.1"
+            if ipaddress.ip_address(bound).is_unspecified
+            else f"[{host}]"
+            if ":" in host
+            else host
+        )
+        datafolder.remember_address(f"http://{shown}:{port}")
+        server = create_server(
+            get_wsgi_application(),
+            sockets=[listener],
+            threads=6,
+            connection_limit=900,
+            asyncore_use_poll=True,
+            max_request_body_size=MAX_BYTES + 100_000,
+            ident="Tercet",
+        )
+        self._announce(demo=demo)
+        connection.close()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        server.run()
+
+    def _announce(self, *, demo: bool) -> None:
+        address = datafolder.site_address()
+        self.note(f"Data is kept in {settings.DATA_DIR}. Ctrl+C stops the site.")
+        lines = [f"Tercet is running at {address}/"]
+        if link := setup_link():
+            lines.append(f"Create the first lead (this link works once): {address}{link}")
+        if demo:
+            invite = create_invite(ensure_demo(), days=2)
+            lines.append(f"Try the demo as a volunteer, in a private window: {address}{invite_path(invite)}")
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
+        raise TercetError(
+            f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
+        ) from None

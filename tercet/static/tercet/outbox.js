@@ -1,0 +1,43 @@
+// Votes and skips that the server has not acknowledged yet. They outlive the tab, under their owner's
+// name. Each has a storage key of its own, so two tabs never overwrite each other's.
+export class Outbox {
+  #prefix;
+  #entries = new Map();
+  kept = true; // whether the entries would survive the tab
+
+  constructor(member) {
+    this.#prefix = `tercet:${member}:`;
+    this.#store((storage) => {
+      const keys = Object.keys(storage).filter((key) => key.startsWith(this.#prefix));
+      const kept = keys.map((key) => JSON.parse(storage.getItem(key))).sort((a, b) => a.at - b.at);
+      for (const entry of kept) this.#entries.set(entry.id, entry);
+    });
+  }
+
+  get size() { return this.#entries.size; }
+  get votes() { return [...this.#entries.values()].filter((entry) => entry.vote).length; }
+  get first() { return this.#entries.values().next().value; }
+  has(id) { return this.#entries.has(id); }
+
+  // With no vote, the entry is a skip.
+  put(id, vote) {
+    const entry = { id, vote, at: Date.now() };
+    this.#entries.set(id, entry);
+    this.#store((storage) => storage.setItem(this.#prefix + id, JSON.stringify(entry)));
+  }
+
+  // A correction made while the entry was on its way stays.
+  remove(entry) {
+    if (this.#entries.get(entry.id) !== entry) return;
+    this.#entries.delete(entry.id);
+    this.#store((storage) => storage.removeItem(this.#prefix + entry.id));
+  }
+
+  #store(use) {
+    try {
+      use(localStorage);
+    } catch {
+      this.kept = false; // storage is full or forbidden
+    }
+  }
+}

@@ -1,0 +1,150 @@
+"""Throwaway servers on free loopback ports."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import psycopg
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, *, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(0.05)
+    return result
+
+
+class Postgres:
+    def __init__(self, folder):
+        found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+        if not found:
+            sys.exit("The full tests need PostgreSQL's initdb. Install PostgreSQL.")
+        self._programs, self._folder, self.port = Path(found).resolve().parent, folder, free_port()
+        self._user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None  # it refuses root
+        if self._user:
+            shutil.chown(folder, self._user)
+        self._run(
+            "initdb", "--auth=trust", "--username=tercet", "--encoding=UTF8", "--no-locale", "--no-sync"
+        )
+
+    def _run(self, program, *arguments):
+        command = [self._programs / program, "-D", f"{self._folder}/data", *arguments]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        options = f"-p {self.port} -h 127.0.0.1 -k {self._folder}"
+        self._run("pg_ctl", "start", "--wait", "--log", f"{self._folder}/log", "-o", options)
+
+    def stop(self):
+        self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+
+    def url(self):
+        return f"postgres://tercet@127.0.0.1:{self.port}/postgres"
+
+
+@contextmanager
+def postgres():
+    with tempfile.TemporaryDirectory(prefix="tercet-pg-") as folder:
+        server = Postgres(folder)
+        server.start()
+        try:
+            yield server
+        finally:
+            server.stop()
+
+
+def new_database(server_url):
+    name = f"site_{secrets.token_hex(4)}"
+    with psycopg.connect(server_url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{server_url.rpartition('/')[0]}/{name}"
+
+
+class Site:
+    """Tercet as a user has it: commands in their own processes, and a real server."""
+
+    def __init__(self, folder, *, python=sys.executable, **environment):
+        self.folder = Path(folder)
+        self.data = self.folder / "data"
+        self.environment = {
+            **os.environ,
+            "TERCET_DATA_DIR": str(self.data),
+            "DATABASE_URL": "",
+            **environment,
+        }
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [str(python), "-P", "-m", "tercet"]
+        self._processes = []
+
+    def attempt(self, *arguments):
+        command = [*self._command, *map(str, arguments)]
+        result = subprocess.run(
+            command, env=self.environment, cwd=self.folder, capture_output=True, timeout=900
+        )
+        result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    def run(self, *arguments):
+        result = self.attempt(*arguments)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    def json(self, *arguments):
+        return json.loads(self.run(*arguments, "--json"))
+
+    def start(self, *arguments):
+        log = self.folder / f"process-{len(self._processes)}.log"
+        with log.open("wb") as output:
+            process = subprocess.Popen(
+                [*self._command, *map(str, arguments)],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=output,
+                stderr=output,
+            )
+        process.log = log
+        self._processes.append(process)
+        return process
+
+    def serve(self, *arguments):
+        """Start the site and return the links that it printed."""
+        self.server = self.start("serve", "--port", self.port, *arguments)
+
+        def ready():
+            assert self.server.poll() is None, self.server.log.read_text()
+            try:
+                return httpx.get(f"{self.url}/healthz").status_code == 200
+            except httpx.TransportError:
+                return False
+
+        wait_for(ready)
+        return re.findall(r"http://\S+", self.server.log.read_text())[1:]
+
+    def client(self, token):
+        return httpx.Client(
+            base_url=f"{self.url}/api/v1", headers={"Authorization": f"Token {token}"}, timeout=60
+        )
+
+    def stop(self):
+        for process in self._processes:
+            process.terminate()
+        for process in self._processes:
+            process.wait(30)

@@ -1,0 +1,62 @@
+"""Every route, as every kind of person. A new route fails here until it is given an expectation."""
+
+import re
+
+from django.test import Client
+from django.urls import URLPattern, get_resolver
+
+from tests.support import import_rows, pairs
+
+PEOPLE = ["anonymous", "outsider", "annotator", "writer", "reviewer", "lead"]
+PROJECT = "projects/<slug:slug>/"
+# Each route, under the least person who gets past its guard.
+LEAST = {
+    "anonymous": ["healthz", "login/", "logout/", "setup/<str:secret>/", "reset/<str:secret>/", "join/<str:secret>/"],
+    "outsider": ["", "password/", "api/v1/assignments/<str:token>/vote/", "api/v1/assignments/<str:token>/skip/"],
+    "annotator": [PROJECT + page for page in ["", "label/", "manual/"]] + [f"api/v1/{PROJECT}next/"],
+    "reviewer": [PROJECT + page for page in ["items/", "items/<int:number>/"]],
+    "lead": ["new/"] + [
+        PROJECT + page
+        for page in [
+            "manual/edit/", "import/", "import/<slug:token>/", "people/", "people/programs/", "people/<int:pk>/",
+            "people/<int:pk>/link/", "invites/<int:pk>/revoke/", "settings/", "gold.csv",
+        ]
+    ],
+}  # fmt: skip
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + str(pattern.pattern)
+        yield from [route] if isinstance(pattern, URLPattern) else routes(pattern.url_patterns, route)
+
+
+def address(route):
+    return "/" + re.sub("<.*?>", "1", route.replace("<slug:slug>", "pairs"))
+
+
+def test_every_route_has_an_expectation():
+    assert sorted(routes()) == sorted(route for listed in LEAST.values() for route in listed)
+
+
+def test_nobody_gets_further_than_their_role(project, log_in, outsider):
+    import_rows(project, pairs(1))
+    clients = {"anonymous": Client(), "outsider": outsider} | {
+        role: log_in(role, role) for role in PEOPLE[2:]
+    }
+    for least, listed in LEAST.items():
+        for route in set(listed) - {"logout/"}:
+            for person, client in clients.items():
+                responses = [send(address(route)) for send in (client.get, client.post, client.put)]
+                # A route that does not take a method may say so before it asks who is calling.
+                outcomes = {r.url[:7] if r.status_code == 302 else r.status_code for r in responses} - {405}
+                if PEOPLE.index(person) >= PEOPLE.index(least):
+                    refused = {401, "/login/"} | (set() if route.endswith("next/") else {403})
+                    assert not outcomes & refused, (route, person)
+                elif person == "anonymous":
+                    assert outcomes in ({401}, {"/login/"}), route
+                else:
+                    assert outcomes == {404 if person == "outsider" and "<slug:slug>" in route else 403}, (
+                        route,
+                        person,
+                    )
