@@ -5,6 +5,7 @@ from django.db import transaction
 from annotate.accounts import create_user, digest, find_user
 from annotate.models import Member, Project, Role, Slot, User
 from annotate.models.people import new_secret
+from tercet import sql
 from tercet.errors import TercetError
 from tercet.text import quote
 
@@ -56,11 +57,6 @@ def release_reservations(member: Member) -> None:
 
 def lock_member(member: Member) -> Member:
     """Make one person's requests take turns, and reread them. Locks are taken as: member, item, slot."""
-    locked = Member.objects.select_for_update(no_key=True).get(pk=member.pk)
+    locked = sql.get(Member, member.pk, lock=True)
     locked.project = member.project
     return locked
-
-
-def identities(member: Member) -> list[int]:
-    """The voters that are this person: the member, and the imported names linked to them."""
-    return [member.pk, *member.imported_names.values_list("pk", flat=True)]

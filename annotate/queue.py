@@ -1,23 +1,54 @@
 """Which items a person labels next."""
 
 from datetime import datetime, timedelta
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
-from annotate.members import identities, lock_member
-from annotate.models import Assignment, Import, Member, Slot, Vote
-from annotate.voting import check_may_vote, count_surplus
+from annotate.members import lock_member
+from annotate.models import Assignment, Item, Member, Slot
+from annotate.models.people import new_secret
+from annotate.voting import OWN_VOTES, check_may_vote, count_surplus
+from tercet import sql
 
 MAX_HELD = 5
+
+_SLOTS = """
+    FROM annotate_slot s WHERE s.project_id = %(project)s
+    AND NOT EXISTS (SELECT 1 FROM annotate_import i WHERE i.id = s.batch_id AND NOT i.done)
+"""
+_UNVOTED = f"{_SLOTS} AND NOT EXISTS ({OWN_VOTES} AND v.item_id = s.item_id)"
+_FREE = f"""
+    {_UNVOTED} AND (s.holder_id IS NULL OR s.expires <= %(now)s)
+    AND NOT EXISTS (SELECT 1 FROM annotate_slot h WHERE h.holder_id = %(member)s AND h.item_id = s.item_id)
+"""
+_SKIPPED_AT = (
+    "(SELECT a.skipped FROM annotate_assignment a WHERE a.item_id = s.item_id AND a.member_id = %(member)s)"
+)
+_FRESH = f"{_FREE} AND {_SKIPPED_AT} IS NULL AND s.position > %(after)s ORDER BY s.position"
+_SKIPPED = f"{_FREE} AND {_SKIPPED_AT} IS NOT NULL ORDER BY {_SKIPPED_AT}"
+_AWAITED = f"{_SLOTS} AND NOT EXISTS ({OWN_VOTES} AND v.item_id = s.item_id AND v.place IS NOT NULL)"
+_HELD = """
+    SELECT i.id, i.fields, a.token, a.skipped FROM annotate_slot s
+    JOIN annotate_assignment a ON a.item_id = s.item_id AND a.member_id = s.holder_id
+    JOIN annotate_item i ON i.id = s.item_id
+    WHERE s.holder_id = %(member)s ORDER BY a.skipped NULLS FIRST, a.id
+"""
+
+
+class Served(NamedTuple):
+    """All that an annotator may know of an item."""
+
+    token: str
+    fields: dict[str, Any]
+    skipped: bool
 
 
 class Turn(NamedTuple):
     state: Literal["open", "waiting", "done"]
-    assignments: list[Assignment]
+    assignments: list[Served]
 
 
 def next_assignments(member: Member, *, count: int = 1) -> Turn:
@@ -27,14 +58,17 @@ def next_assignments(member: Member, *, count: int = 1) -> Turn:
         member = lock_member(member)
         check_may_vote(member)
         expires = timezone.now() + timedelta(seconds=settings.RESERVATION_SECONDS)
-        held = Slot.objects.filter(holder=member).update(expires=expires)
-        if held < count:
-            held += _reserve_fresh(member, count - held, expires)
-        # One at a time, as someone else may be gladder of the rest.
-        if held or _reserve(member, _skipped(member), 1, expires):
-            return Turn("open", _held(member)[:count])
+        renewal = "UPDATE annotate_slot SET expires = %(expires)s WHERE holder_id = %(member)s"
+        held = sql.changed(renewal, expires=expires, member=member.pk)
+        held += _reserve_fresh(member, count - held, expires)
+        # Skipped items return one at a time, as someone else may be gladder of the rest.
+        if held or _reserve(member, _SKIPPED, expires):
+            items: list[Any] = sql.objects(Item, _HELD, member=member.pk)
+            return Turn(
+                "open", [Served(item.token, item.fields, bool(item.skipped)) for item in items[:count]]
+            )
     count_surplus(member)
-    return Turn("waiting" if _slots_for(member, counted_only=True).exists() else "done", [])
+    return Turn("waiting" if sql.rows(f"SELECT 1 {_AWAITED} LIMIT 1", **_whose(member)) else "done", [])
 
 
 @transaction.atomic
@@ -48,62 +82,39 @@ def skip(assignment: Assignment) -> None:
 
 def items_left(member: Member, *, at_most: int) -> int | None:
     """How many items still want this person's vote, or None if they are too many to count quickly."""
-    items = list(_slots_for(member).values_list("item", flat=True)[: at_most + 1])
+    items = sql.rows(f"SELECT s.item_id {_UNVOTED} LIMIT %(limit)s", limit=at_most + 1, **_whose(member))
     return len(set(items)) if len(items) <= at_most else None
 
 
-def _slots_for(member: Member, *, counted_only: bool = False) -> QuerySet[Slot]:
-    """Slots, reserved or not, of items on which the member has no vote."""
-    voted = Vote.objects.filter(item=OuterRef("item"), voter__in=identities(member))
-    if counted_only:
-        voted = voted.exclude(place=None)
-    return Slot.objects.filter(~Exists(voted), project=member.project_id).exclude(
-        batch__in=Import.unfinished()
-    )
-
-
-def _free_for(member: Member) -> QuerySet[Slot]:
-    held = Slot.objects.filter(item=OuterRef("item"), holder=member)
-    return _slots_for(member).filter(Slot.free(), ~Exists(held))
-
-
-def _skips(member: Member) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(item=OuterRef("item"), member=member).exclude(skipped=None)
-
-
-def _skipped(member: Member) -> QuerySet[Slot]:
-    skips = _skips(member)
-    return _free_for(member).filter(Exists(skips)).order_by(Subquery(skips.values("skipped")[:1]))
+def _whose(member: Member) -> dict[str, int]:
+    return {"member": member.pk, "project": member.project_id}
 
 
 def _reserve_fresh(member: Member, count: int, expires: datetime) -> int:
-    fresh = _free_for(member).filter(~Exists(_skips(member))).order_by("position")
-    slots = _reserve(member, fresh.filter(position__gt=member.cursor), count, expires)
-    if len(slots) < count and member.cursor:
+    reserved, cursor = 0, member.cursor
+    while reserved < count:
+        position = _reserve(member, _FRESH, expires, after=cursor)
         # Behind the cursor lie expired reservations, others' skips and newly imported items.
-        slots += _reserve(member, fresh, count - len(slots), expires)
-    if slots:
-        Member.objects.filter(pk=member.pk).update(cursor=slots[-1].position)
-    return len(slots)
+        if not position and not (cursor and (position := _reserve(member, _FRESH, expires))):
+            break
+        reserved, cursor = reserved + 1, position
+    if cursor != member.cursor:
+        sql.changed('UPDATE annotate_member SET "cursor" = %(at)s WHERE id = %(pk)s', at=cursor, pk=member.pk)
+    return reserved
 
 
-def _reserve(member: Member, candidates: QuerySet[Slot], count: int, expires: datetime) -> list[Slot]:
+def _reserve(member: Member, candidates: str, expires: datetime, *, after: int = 0) -> int:
+    """Reserve the first candidate and return its position, or 0 if there is none."""
     # One slot at a time: locking spare ones would make others pass over them. The member's lock keeps
     # their own votes from arriving meanwhile, so "has not voted" still holds when this commits.
-    slots: list[Slot] = []
-    while len(slots) < count and (slot := candidates.select_for_update(skip_locked=True).first()):
-        Slot.objects.filter(pk=slot.pk).update(holder=member, expires=expires)
-        slots.append(slot)
-    assignments = [Assignment(item_id=slot.item_id, member=member) for slot in slots]
-    Assignment.objects.bulk_create(assignments, ignore_conflicts=True)
-    return slots
-
-
-def _held(member: Member) -> list[Assignment]:
-    held = Slot.objects.filter(holder=member).values("item")
-    return list(
-        Assignment.objects.filter(member=member, item__in=held)
-        .select_related("item")
-        .only("token", "skipped", "item__fields")
-        .order_by(F("skipped").asc(nulls_first=True), "pk")
-    )
+    first = f"SELECT s.id, s.item_id, s.position {candidates} LIMIT 1 {sql.locking(skip_locked=True)}"
+    for slot, item, position in sql.rows(first, after=after, now=timezone.now(), **_whose(member)):
+        hold = "UPDATE annotate_slot SET holder_id = %(member)s, expires = %(expires)s WHERE id = %(slot)s"
+        sql.changed(hold, member=member.pk, expires=expires, slot=slot)
+        assign = """
+            INSERT INTO annotate_assignment (token, item_id, member_id) VALUES (%(token)s, %(item)s, %(member)s)
+            ON CONFLICT (item_id, member_id) DO NOTHING
+        """
+        sql.changed(assign, token=new_secret(), item=item, member=member.pk)
+        return int(position)
+    return 0

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from annotate.members import identities, lock_member, release_reservations
+from annotate.members import lock_member, release_reservations
 from annotate.models import Member, Project, Vote
 from annotate.reading.records import voter_key
 from annotate.voting import uncount
@@ -40,7 +40,7 @@ def link_voter(voter: Member, *, member: Member | None) -> int:
     if member:
         member = lock_member(member)
         their_items = Vote.objects.filter(voter=voter).values("item")
-        others = [pk for pk in identities(member) if pk not in (member.pk, voter.pk)]
+        others = member.imported_names.exclude(pk=voter.pk)
         if shared := Vote.objects.filter(voter__in=others, item__in=their_items).count():
             raise TercetError(
                 f"{quote(member.name)} is linked to another imported name, which voted beside "

@@ -4,12 +4,19 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from annotate.members import identities, lock_member
+from annotate.members import lock_member
 from annotate.models import Assignment, Item, Member, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.tasks import Task
+from tercet import sql
 from tercet.errors import Forbidden, TercetError
 from tercet.text import quote, suggest
+
+# A member's votes, and those of the imported names linked to them.
+OWN_VOTES = """
+    SELECT 1 FROM annotate_vote v CROSS JOIN annotate_member m
+    WHERE m.id = v.voter_id AND (m.id = %(member)s OR m.same_as_id = %(member)s)
+"""
 
 
 def check_may_vote(member: Member) -> None:
@@ -39,7 +46,8 @@ def cast_vote(
     check_may_vote(member)
     choice = label_place(member.project.task, label)
     item = lock_item(assignment.item_id)
-    if vote := Vote.objects.filter(item=item, voter=member).first():
+    earlier = "SELECT * FROM annotate_vote WHERE voter_id = %(member)s AND item_id = %(item)s"
+    for vote in sql.objects(Vote, earlier, member=member.pk, item=item.pk):
         _change(vote, item, member, choice=choice, revision=revision)
         return vote
     vote = Vote.objects.create(
@@ -78,14 +86,19 @@ def uncount(vote: Vote) -> None:
 
 
 def lock_item(pk: int) -> Item:
-    return Item.objects.select_for_update(no_key=True).defer("fields", "extras", "search").get(pk=pk)
+    return sql.get(Item, pk, lock=True)
 
 
 def recount(item: Item) -> None:
     """Derive a locked item's tally from its votes."""
-    labels = list(Vote.objects.filter(item=item).exclude(place=None).values_list("label", flat=True))
-    tally = tally_text(labels.count(label) for label in range(len(item.counts)))
-    Item.objects.filter(pk=item.pk).update(tally=tally, counted=len(labels))
+    counted = "SELECT label FROM annotate_vote WHERE item_id = %(item)s AND place IS NOT NULL"
+    labels = [label for (label,) in sql.rows(counted, item=item.pk)]
+    sql.changed(
+        "UPDATE annotate_item SET tally = %(tally)s, counted = %(counted)s WHERE id = %(item)s",
+        tally=tally_text(labels.count(label) for label in range(len(item.counts))),
+        counted=len(labels),
+        item=item.pk,
+    )
 
 
 def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: int | None) -> None:
@@ -103,13 +116,14 @@ def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: in
 
 def _fill_slot(item: Item, member: Member) -> int | None:
     """Use up the member's own slot, or else a free one, and return its place."""
-    slots = Slot.objects.select_for_update().filter(item=item).order_by("place")
-    slot = slots.filter(holder=member).first()
-    if not slot:
-        if Vote.objects.filter(item=item, voter__in=identities(member)).exclude(place=None).exists():
-            return None
-        slot = slots.filter(Slot.free()).first()
-    if not slot:
-        return None
-    slot.delete()
-    return slot.place
+    own = "DELETE FROM annotate_slot WHERE holder_id = %(member)s AND item_id = %(item)s RETURNING place"
+    for (place,) in sql.rows(own, member=member.pk, item=item.pk):
+        return int(place)
+    if sql.rows(
+        f"{OWN_VOTES} AND v.item_id = %(item)s AND v.place IS NOT NULL", member=member.pk, item=item.pk
+    ):
+        return None  # they voted on it under an imported name
+    slot = Slot.objects.select_for_update().filter(Slot.free(), item=item).order_by("place").first()
+    if slot:
+        slot.delete()
+    return slot.place if slot else None

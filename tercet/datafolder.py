@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+from functools import cache
 from pathlib import Path
 
 from django.conf import settings
@@ -28,6 +29,7 @@ def prepare() -> None:
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
+@cache
 def secret_key() -> str:
     """This site's secret key, generated on first use."""
     path = folder() / "secret-key"

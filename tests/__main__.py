@@ -8,7 +8,15 @@ from tests.servers import postgres
 
 NO_TESTS = 5
 
-command = [sys.executable, "-m", "pytest", *sys.argv[1:]]
+command = [
+    sys.executable,
+    "-m",
+    "pytest",
+    "--numprocesses=auto",
+    "--maxprocesses=4",
+    "--dist=worksteal",
+    *sys.argv[1:],
+]
 environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "tests.settings", "TEST_POSTGRES_URL": ""}
 status = subprocess.call(command, env=environment)
 if "--all" in sys.argv:

@@ -88,6 +88,7 @@ class Site:
             "DATABASE_URL": "",
             **environment,
         }
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command compiles Tercet anew
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._command = [str(python), "-P", "-m", "tercet"]

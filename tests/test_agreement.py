@@ -76,4 +76,7 @@ def test_textbook_tables():
     assert round(figures["gwet_ac1"].value, 6) == 0.775444
     rows = csv_rows(SHARED / "worked-examples/distrib.6raters.csv")
     figures = measure_agreement(Counter(tuple(map(int, list(row.values())[1:])) for row in rows))
-    assert [round(figure.value, 6) for figure in figures.values()][:3] == [0.413927, 0.420438, 0.444801]
+    # statsmodels gives kappa as 0.4139265, on the edge between two roundings.
+    assert [figure.value for figure in figures.values()][:3] == pytest.approx(
+        [0.413927, 0.420438, 0.444801], abs=6e-7
+    )

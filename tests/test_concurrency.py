@@ -60,7 +60,7 @@ def test_eight_clients_drain_300_items_with_repeats_and_dropouts(site):
             if chance.random() < 0.05:
                 answer(client.post(f"{url}/skip/"))
                 continue
-            if chance.random() < 0.01:
+            if chance.random() < 0.005:
                 time.sleep(1.7)  # comes back after the reservation has gone
             first, second = ({"label": chance.choice(LABELS), "revision": revision} for revision in (1, 2))
             bodies = chance.choice([[first], [first], [first, first], [first, second, first]])

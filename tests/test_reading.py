@@ -73,7 +73,20 @@ def test_each_form_of_the_votes_gives_the_gold_rows(name):
         VOTES.replace(VOTES.splitlines()[0], " ZDROJ ,Premisa,hypotéza,Autor,anotátor_1,ANN2"),
         VOTES.replace("Entailment", " vyplývanie").replace("Neutral", "N").replace("Other", "INÉ"),
     ],
-    ids=["semicolons", "tabs", "bars", "sep-line", "bom", "utf16", "cr", "title", "spare-cells", "header-again", "slovak", "aliases"],
+    ids=[
+        "semicolons",
+        "tabs",
+        "bars",
+        "sep-line",
+        "bom",
+        "utf16",
+        "cr",
+        "title",
+        "spare-cells",
+        "header-again",
+        "slovak",
+        "aliases",
+    ],
 )
 def test_the_way_a_file_was_saved_changes_nothing(saved, content):
     assert gold(read(saved(content))) == GOLD

@@ -8,16 +8,23 @@ from rest_framework.request import Request
 
 from annotate.accounts import digest
 from annotate.members import find_member
-from annotate.models import ApiToken, Member, User
+from annotate.models import Member, Project, User
+from tercet import sql
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
-    def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        tokens = ApiToken.objects.select_related("member__user", "member__project")
-        token = tokens.filter(digest=digest(key)).first()
-        if not (token and token.member.active and token.member.user):
-            raise AuthenticationFailed("This token is unknown or revoked, or its member is deactivated.")
-        return token.member.user, token
+    """Makes the token's member `request.auth`."""
+
+    def authenticate_credentials(self, key: str) -> tuple[User, Member]:
+        owner = """
+            SELECT m.* FROM annotate_apitoken t JOIN annotate_member m ON m.id = t.member_id
+            WHERE t.digest = %(digest)s
+        """
+        for member in sql.objects(Member, owner, digest=digest(key)):
+            if member.active and member.user_id:
+                member.project = sql.get(Project, member.project_id)
+                return sql.get(User, member.user_id), member
+        raise AuthenticationFailed("This token is unknown or revoked, or its member is deactivated.")
 
 
 class SessionAuthentication(authentication.SessionAuthentication):
@@ -33,8 +40,8 @@ class SessionAuthentication(authentication.SessionAuthentication):
 
 def acting_member(request: Request, slug: str) -> Member:
     """A token works in its own project alone. To an outsider a project does not exist."""
-    if isinstance(request.auth, ApiToken):
-        member = request.auth.member if request.auth.member.project.slug == slug else None
+    if isinstance(request.auth, Member):
+        member = request.auth if request.auth.project.slug == slug else None
     else:
         member = find_member(cast(User, request.user), slug=slug)
     if not member:

@@ -11,7 +11,8 @@ from rest_framework.response import Response
 
 from annotate import queue, voting
 from annotate.api.authentication import acting_member
-from annotate.models import Assignment
+from annotate.models import Assignment, Member
+from tercet import sql
 
 
 class _NextRequest(serializers.Serializer):
@@ -34,7 +35,7 @@ def next_items(request: Request, slug: str) -> Response:
     member = acting_member(request, slug)
     turn = queue.next_assignments(member, **_valid(_NextRequest, request))
     assignments = [
-        {"id": assignment.token, "fields": assignment.item.fields, "skipped": bool(assignment.skipped)}
+        {"id": assignment.token, "fields": assignment.fields, "skipped": assignment.skipped}
         for assignment in turn.assignments
     ]
     return Response({"state": turn.state, "assignments": assignments})
@@ -63,9 +64,10 @@ def _valid(kind: type[serializers.Serializer], request: Request) -> dict[str, An
 
 
 def _own_assignment(request: Request, token: str) -> Assignment:
-    assignment = Assignment.objects.select_related("member__project").filter(token=token).first()
-    if not assignment or assignment.member.user_id != request.user.pk:
-        raise NotFound("You have no assignment with that id.")
-    if request.auth:
-        acting_member(request, assignment.member.project.slug)
-    return assignment
+    by_token = "SELECT * FROM annotate_assignment WHERE token = %(token)s"
+    for assignment in sql.objects(Assignment, by_token, token=token):
+        member = request.auth if isinstance(request.auth, Member) else sql.get(Member, assignment.member_id)
+        if member.pk == assignment.member_id and member.user_id == request.user.pk:
+            assignment.member = member
+            return assignment
+    raise NotFound("You have no assignment with that id.")

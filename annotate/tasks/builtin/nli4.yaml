@@ -55,8 +55,7 @@ export:
 manual:
   en:
     text: |
-      You will see two sentences, a **premise** and a **hypothesis**. Suppose that the premise is true,
-      and say what that makes the hypothesis.
+      You will see two sentences, a **premise** and a **hypothesis**. Suppose that the premise is true, and say what that makes the hypothesis.
 
       ## How to decide
 
@@ -93,8 +92,7 @@ manual:
         reason: We know of the promise, and not whether it will be kept.
   sk:
     text: |
-      Uvidíte dve vety: **premisu** (Premise) a **hypotézu** (Hypothesis). Predpokladajte, že premisa je
-      pravdivá, a určte, čo to znamená pre hypotézu.
+      Uvidíte dve vety: **premisu** (Premise) a **hypotézu** (Hypothesis). Predpokladajte, že premisa je pravdivá, a určte, čo to znamená pre hypotézu.
 
       ## Ako sa rozhodnúť
 
