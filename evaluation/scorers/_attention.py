@@ -1,0 +1,119 @@
+"""Attention over a row that packs many questions, each of which follows the same past."""
+
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
+from transformers import AttentionInterface
+
+ATTENTION = "tercet_packed"
+
+# Queries are taken in blocks, so that a long question skips the keys that lie ahead of a block.
+_CPU_BLOCK = 256
+_GPU_BLOCK = 2048
+
+
+class Past(NamedTuple):
+    """Tokens already read, and each layer's keys and values for them: (1, heads, tokens, size)."""
+
+    length: int
+    layers: dict[int, tuple[Tensor, Tensor]]
+
+
+class _Block(NamedTuple):
+    first: int  # where its question starts in the row
+    queries: slice
+    mask: Tensor  # added to the scores for the past and for the question up to the block's end
+
+
+class Row:
+    """Which tokens of a packed row see which.
+
+    A question is a run of branches: its stem, then its choices. A token sees the past, its question's stem
+    and its own branch, as far back as the layer's window reaches from its *position* in the text.
+    """
+
+    def __init__(
+        self, past: Past, questions: list[list[int]], device: torch.device, *, keep: bool = False
+    ) -> None:
+        """Each question is given as the lengths of its branches. With `keep`, the row is added to the past."""
+        self.past = past
+        self.kept: dict[int, tuple[Tensor, Tensor]] | None = {} if keep else None
+        self._spans = []
+        positions: list[int] = []
+        branches: list[int] = []
+        for lengths in questions:
+            first = len(positions)
+            for branch, length in enumerate(lengths):
+                start = past.length + (lengths[0] if branch else 0)
+                positions += range(start, start + length)
+                branches += [branch] * length
+            self._spans.append((first, len(positions)))
+        self.positions = torch.tensor(positions, device=device)
+        self._branches = torch.tensor(branches, device=device)
+        self._blocks: dict[int | None, list[_Block]] = {}
+
+    def blocks(self, window: int | None, dtype: torch.dtype) -> list[_Block]:
+        if window not in self._blocks:
+            size = _CPU_BLOCK if self.positions.is_cpu else _GPU_BLOCK
+            self._blocks[window] = [
+                self._block(first, slice(start, min(start + size, end)), window, dtype)
+                for first, end in self._spans
+                for start in range(first, end, size)
+            ]
+        return self._blocks[window]
+
+    def _block(self, first: int, queries: slice, window: int | None, dtype: torch.dtype) -> _Block:
+        past = torch.arange(self.past.length, device=self.positions.device)
+        distance = self.positions[queries, None] - torch.cat([past, self.positions[first : queries.stop]])
+        branch = torch.cat([torch.zeros_like(past), self._branches[first : queries.stop]])
+        seen = (distance >= 0) & ((branch == 0) | (branch == self._branches[queries, None]))
+        if window:
+            seen &= distance < window
+        return _Block(first, queries, torch.where(seen, 0.0, -torch.inf).to(dtype))
+
+
+def _attend(
+    module: Any,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attention_mask: None,
+    *,
+    packed_row: Row,
+    scaling: float | None = None,
+    sliding_window: int | None = None,
+    softcap: float | None = None,
+    **_unused: Any,
+) -> tuple[Tensor, None]:
+    """Called by each of the model's layers in place of its usual attention."""
+    row = packed_row
+    past_key, past_value = row.past.layers.get(module.layer_idx) or (key[:, :, :0], value[:, :, :0])
+    if row.kept is not None:
+        row.kept[module.layer_idx] = torch.cat([past_key, key], 2), torch.cat([past_value, value], 2)
+    _, heads, length, size = query.shape
+    output = query.new_empty(1, length, heads, value.shape[-1])
+    for first, queries, mask in row.blocks(sliding_window, query.dtype):
+        keys = torch.cat([past_key, key[:, :, first : queries.stop]], 2)
+        values = torch.cat([past_value, value[:, :, first : queries.stop]], 2)
+        mixed = _mix(query[:, :, queries], keys, values, mask, scaling or size**-0.5, softcap)
+        output[:, queries] = mixed.transpose(1, 2)
+    return output, None
+
+
+def _mix(
+    query: Tensor, key: Tensor, value: Tensor, mask: Tensor, scale: float, softcap: float | None
+) -> Tensor:
+    # Heads that share keys become a batch, over which the keys are broadcast and not repeated.
+    grouped = query[0].unflatten(0, (key.shape[1], -1))
+    key, value = (states[0, :, None].expand(-1, grouped.shape[1], -1, -1) for states in (key, value))
+    if softcap:
+        scores = (grouped @ key.mT * (scale / softcap)).tanh_() * softcap + mask
+        mixed = scores.softmax(-1, dtype=torch.float32).to(value.dtype) @ value
+    else:
+        mixed = scaled_dot_product_attention(grouped, key, value, mask, scale=scale)
+    return mixed.flatten(0, 1)[None]
+
+
+AttentionInterface.register(ATTENTION, _attend)

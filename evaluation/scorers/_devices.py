@@ -1,0 +1,55 @@
+"""Where a model runs, at what precision, and what to do about its memory."""
+
+import gc
+import re
+
+import torch
+
+from evaluation.scorers._interface import DTYPES, ScorerError
+
+
+def choose_device(wanted: str) -> str:
+    present = [
+        f"cuda:{index}" for index in range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
+    ]
+    present = ["cuda", *present] if present else []
+    present += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
+    if wanted in ("", "auto"):
+        return present[0]
+    if not re.fullmatch(r"cpu|mps|cuda(:\d+)?", wanted):
+        raise ScorerError(f'"{wanted}" is not a device; use cpu, mps, cuda or cuda:N.')
+    if wanted not in present:
+        raise ScorerError(f'This machine has no device "{wanted}"; use {" or ".join(present)}.')
+    return wanted
+
+
+def choose_dtype(wanted: str, device: str) -> str:
+    if wanted in ("", "auto"):
+        return "bfloat16" if _has_bfloat16(device) else "float32"
+    if wanted not in DTYPES:
+        raise ScorerError(f'"{wanted}" is not a dtype; use {" or ".join(DTYPES)}.')
+    return wanted
+
+
+def _has_bfloat16(device: str) -> bool:
+    if device.startswith("cuda"):
+        with torch.cuda.device(device):
+            return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device == "mps" and torch.backends.mps.is_macos_or_newer(14, 0)
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    # Only CUDA has an exception of its own for this.
+    return isinstance(error, MemoryError | torch.OutOfMemoryError) or (
+        isinstance(error, RuntimeError)
+        and re.search(r"out of memory|can(no|')t allocate memory|not enough memory", str(error), re.I)
+        is not None
+    )
+
+
+def release_memory() -> None:
+    gc.collect()
+    if torch.cuda.is_initialized():
+        torch.cuda.empty_cache()
+    if torch.backends.mps.is_available():
+        torch.mps.empty_cache()

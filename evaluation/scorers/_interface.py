@@ -1,0 +1,46 @@
+"""What a run asks of a model, and what comes back."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, Protocol
+
+from tercet.errors import TercetError
+
+DTYPES = ("float32", "bfloat16", "float16")
+
+Kind = Literal["causal", "classifier"]
+
+
+class ScorerError(TercetError):
+    """A model cannot be loaded or cannot score."""
+
+
+class Question(NamedTuple):
+    """A context and its choices, each with its leading space; or, for a classifier, a pair of texts."""
+
+    context: str = ""
+    choices: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
+
+
+class Answer(NamedTuple):
+    """Each choice's summed log-likelihood and its length in tokens, or each class's log-probability.
+
+    There are no scores if the question is longer than the model takes.
+    """
+
+    scores: tuple[float, ...] | None
+    tokens: tuple[int, ...] = ()
+
+
+class Scorer(Protocol):
+    kind: Kind
+    classes: tuple[str, ...]
+    details: dict[str, Any]
+
+    def score(self, questions: Sequence[Question], *, prefix: str = "", chat: bool = False) -> list[Answer]:
+        """One answer for each question, in order.
+
+        `prefix` is text that the contexts start with. It saves time from call to call and changes no score.
+        With `chat`, a context is a user's message and a choice is the start of the reply.
+        """
+        ...

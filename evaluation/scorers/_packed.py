@@ -1,0 +1,91 @@
+"""Log-likelihoods of a whole batch from one row, with no padding and one copy of the prefix."""
+
+from itertools import islice
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from evaluation.scorers._attention import ATTENTION, Past, Row
+from evaluation.scorers._batches import Scores
+from evaluation.scorers._tokens import Encoded, Tokens
+
+# In these, tokens meet only in attention, which is told its window. A short check on loading could not show
+# that, so a family is listed only once the tests compare it with a plain pass beyond its window.
+FAMILIES = frozenset(
+    {
+        "gemma",
+        "gemma2",
+        "gemma3_text",
+        "gpt2",
+        "gpt_neox",
+        "llama",
+        "mistral",
+        "mixtral",
+        "olmo2",
+        "phi3",
+        "qwen2",
+        "qwen3",
+    }
+)
+_NO_PAST = Past(0, {})
+
+
+class PackedPasses:
+    name = "packed"
+
+    def __init__(self, model: Any) -> None:
+        self._model = model
+        self._prefix: tuple[Tokens, Past] = ((), _NO_PAST)
+        self._shared: tuple[Tokens, Past] = ((), _NO_PAST)
+
+    def score(self, questions: list[Encoded], prefix: Tokens, shared: Tokens) -> list[Scores]:
+        past = self._past(prefix, shared)
+        tokens: list[int] = []
+        layout = []
+        predictors: list[int] = []
+        for context, choices in questions:
+            tokens += context[past.length :]
+            stem_end = len(tokens) - 1
+            for choice in choices:
+                predictors += [stem_end, *range(len(tokens), len(tokens) + len(choice) - 1)]
+                tokens += choice[:-1]
+            layout.append([len(context) - past.length, *(len(choice) - 1 for choice in choices)])
+        wanted = {place: index for index, place in enumerate(sorted(set(predictors)))}
+        logits = self._forward(tokens, Row(past, layout, self._model.device), list(wanted))
+        targets = [token for question in questions for choice in question.choices for token in choice]
+        each = iter(logits.float().log_softmax(-1)[[wanted[place] for place in predictors], targets].tolist())
+        return [
+            tuple(sum(islice(each, len(choice))) for choice in question.choices) for question in questions
+        ]
+
+    def _past(self, prefix: Tokens, shared: Tokens) -> Past:
+        # Always built in these two steps, so that rounding does not depend on which calls came before.
+        if prefix != self._prefix[0]:
+            self._prefix = self._shared = ((), _NO_PAST)
+            self._prefix = self._shared = (prefix, self._extended(_NO_PAST, prefix))
+        if shared != self._shared[0]:
+            self._shared = (shared, self._extended(self._prefix[1], shared[len(prefix) :]))
+        return self._shared[1]
+
+    def _extended(self, past: Past, tokens: Tokens) -> Past:
+        if not tokens:
+            return past
+        row = Row(past, [[len(tokens)]], self._model.device, keep=True)
+        self._forward(list(tokens), row, [len(tokens) - 1])
+        return Past(past.length + len(tokens), row.kept or {})
+
+    def _forward(self, tokens: list[int], row: Row, wanted: list[int]) -> Tensor:
+        """The logits at the wanted places, from the model's own head and whatever it does after it."""
+        config, device = self._model.config, self._model.device
+        usual, config._attn_implementation = config._attn_implementation, ATTENTION
+        try:
+            return self._model(
+                input_ids=torch.tensor([tokens], device=device),
+                position_ids=row.positions[None],
+                logits_to_keep=torch.tensor(wanted, device=device),
+                use_cache=False,
+                packed_row=row,
+            ).logits[0]
+        finally:
+            config._attn_implementation = usual
