@@ -22,9 +22,9 @@ class Past(NamedTuple):
 
 
 class _Block(NamedTuple):
-    first: int  # where its question starts in the row
     queries: slice
-    mask: Tensor  # added to the scores for the past and for the question up to the block's end
+    keys: slice  # its question, up to the block's end
+    mask: Tensor  # added to the scores for the past and those keys
 
 
 class Row:
@@ -50,6 +50,7 @@ class Row:
                 positions += range(start, start + length)
                 branches += [branch] * length
             self._spans.append((first, len(positions)))
+        self.reach = max(positions) + 1
         self.positions = torch.tensor(positions, device=device)
         self._branches = torch.tensor(branches, device=device)
         self._blocks: dict[int | None, list[_Block]] = {}
@@ -71,7 +72,7 @@ class Row:
         seen = (distance >= 0) & ((branch == 0) | (branch == self._branches[queries, None]))
         if window:
             seen &= distance < window
-        return _Block(first, queries, torch.where(seen, 0.0, -torch.inf).to(dtype))
+        return _Block(queries, slice(first, queries.stop), torch.where(seen, 0.0, -torch.inf).to(dtype))
 
 
 def _attend(
@@ -92,14 +93,57 @@ def _attend(
     past_key, past_value = row.past.layers.get(module.layer_idx) or (key[:, :, :0], value[:, :, :0])
     if row.kept is not None:
         row.kept[module.layer_idx] = torch.cat([past_key, key], 2), torch.cat([past_value, value], 2)
+    scale = scaling or query.shape[-1] ** -0.5
+    blocks = row.blocks(sliding_window, query.dtype)
+    if query.is_cpu and not softcap and row.reach <= (sliding_window or row.reach):
+        mixed = _attend_in_two_parts(query, key, value, past_key, past_value, blocks, scale)
+    else:
+        parts = []
+        for block in blocks:
+            keys = torch.cat([past_key, key[:, :, block.keys]], 2)
+            values = torch.cat([past_value, value[:, :, block.keys]], 2)
+            parts.append(_mix(query[:, :, block.queries], keys, values, block.mask, scale, softcap))
+        mixed = torch.cat(parts, 2)
+    return mixed.transpose(1, 2).contiguous(), None
+
+
+def _attend_in_two_parts(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    past_key: Tensor,
+    past_value: Tensor,
+    blocks: list[_Block],
+    scale: float,
+) -> Tensor:
+    """Where every token sees the whole past, the past needs no mask and is read once for the whole row.
+
+    The softmax over both parts is their two softmaxes, each weighted by its share of the total.
+    """
+    length = past_key.shape[2]
+    parts = [
+        _mix_on_cpu(query[:, :, queries], key[:, :, keys], value[:, :, keys], mask[:, length:], scale)
+        for queries, keys, mask in blocks
+    ]
+    own, own_total = (torch.cat(pieces, 2) for pieces in zip(*parts, strict=True))
+    if not length:
+        return own
+    past, past_total = _mix_on_cpu(query, past_key, past_value, None, scale)
+    return own.float().lerp_(past.float(), (past_total - own_total).sigmoid_()).to(query.dtype)
+
+
+def _mix_on_cpu(
+    query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, scale: float
+) -> tuple[Tensor, Tensor]:
+    """Attention, and the logarithm of each softmax's denominator, which the public function withholds."""
     _, heads, length, size = query.shape
-    output = query.new_empty(1, length, heads, value.shape[-1])
-    for first, queries, mask in row.blocks(sliding_window, query.dtype):
-        keys = torch.cat([past_key, key[:, :, first : queries.stop]], 2)
-        values = torch.cat([past_value, value[:, :, first : queries.stop]], 2)
-        mixed = _mix(query[:, :, queries], keys, values, mask, scaling or size**-0.5, softcap)
-        output[:, queries] = mixed.transpose(1, 2)
-    return output, None
+    # Heads that share keys are laid end to end, as the kernel is fastest on long runs of queries.
+    stacked = query.reshape(1, key.shape[1], -1, size)
+    mask = None if mask is None else mask.repeat(heads // key.shape[1], 1)
+    mixed, total = torch.ops.aten._scaled_dot_product_flash_attention_for_cpu(
+        stacked, key, value, attn_mask=mask, scale=scale
+    )
+    return mixed.reshape(1, heads, length, -1), total.reshape(1, heads, length, 1)
 
 
 def _mix(

@@ -11,7 +11,7 @@ _Input = TypeVar("_Input")
 Scores = tuple[float, ...]
 
 # A CPU is fastest while a batch fits its caches; a GPU needs a large one to be kept busy.
-_CPU_BUDGET = 1024
+_CPU_BUDGET = 1536
 _GPU_BUDGET = 8192
 
 
@@ -33,7 +33,9 @@ class Batcher:
         budget = self._budget
         while waiting:
             longest = lengths[waiting[0]]
-            batch = waiting[: max(1, budget // longest)]
+            # Spread evenly, since a last batch of one or two costs nearly a full reading of the weights.
+            batches = math.ceil(len(waiting) / max(1, budget // longest))
+            batch = waiting[: math.ceil(len(waiting) / batches)]
             if (found := self._attempt(forward, [inputs[index] for index in batch])) is not None:
                 scores.update(zip(batch, found, strict=True))
                 del waiting[: len(batch)]

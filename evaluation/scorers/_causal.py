@@ -19,7 +19,7 @@ class CausalScorer:
         self._encoder = Encoder(name, tokenizer)
         self._method = choose_method(name, model, self._encoder)
         self._batcher = Batcher(name, details)
-        self.details = details | {"method": self._method.name}
+        self.details: dict[str, Any] = details | {"method": self._method.name}
 
     def score(self, questions: Sequence[Question], *, prefix: str = "", chat: bool = False) -> list[Answer]:
         encoded = [self._encoder.question(question, chat=chat) for question in questions]

@@ -1,11 +1,15 @@
 """Where a model runs, at what precision, and what to do about its memory."""
 
+import ctypes
 import gc
+import platform
 import re
 
 import torch
 
 from evaluation.scorers._interface import DTYPES, ScorerError
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 def choose_device(wanted: str) -> str:
@@ -45,6 +49,14 @@ def is_out_of_memory(error: Exception) -> bool:
         and re.search(r"out of memory|can(no|')t allocate memory|not enough memory", str(error), re.I)
         is not None
     )
+
+
+def reuse_freed_memory() -> None:
+    """Left alone, glibc returns each layer's tensors to the system, and the next layer faults them in again."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 128 << 20)
 
 
 def release_memory() -> None:

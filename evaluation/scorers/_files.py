@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -26,7 +27,7 @@ class Source(NamedTuple):
 def locate(name: str, revision: str) -> Source:
     """Settle the revision, fetching only config.json so that an unusable model is refused early."""
     folder = Path(name)
-    if name and folder.is_dir():
+    if os.path.isdir(name):  # noqa: PTH112 (pathlib raises on an over-long name, and takes "" for ".")
         if not (folder / "config.json").is_file():
             raise ScorerError(f"{name} has no config.json; name a folder written by save_pretrained.")
         checksum = _checksum(folder)

@@ -10,7 +10,7 @@ _lock = threading.Lock()
 
 
 def load_scorer(name: str, *, dtype: str = "", device: str = "", revision: str = "") -> Scorer:
-    """The scorer for a hub name or a folder. Asking again for the same model costs nothing.
+    """The scorer for a hub name or a folder. The last model asked for stays loaded.
 
     Pass `details["revision"]` back as `revision` to get the same weights or a refusal.
     """
@@ -21,8 +21,6 @@ def load_scorer(name: str, *, dtype: str = "", device: str = "", revision: str =
     device = _devices.choose_device(device)
     dtype = _devices.choose_dtype(dtype, device)
     with _lock:
-        if (name, revision, dtype, device) in _loaded:
-            return _loaded[name, revision, dtype, device]
         _opening.silence_libraries()
         source = _files.locate(name, revision)
         key = (name, source.revision, dtype, device)

@@ -11,10 +11,9 @@ from transformers.models.auto.modeling_auto import MODEL_FOR_CAUSAL_LM_MAPPING_N
 
 from evaluation.scorers._causal import CausalScorer
 from evaluation.scorers._classifier import ClassifierScorer
-from evaluation.scorers._devices import is_out_of_memory
+from evaluation.scorers._devices import is_out_of_memory, reuse_freed_memory
 from evaluation.scorers._files import Source, fetch_weights
 from evaluation.scorers._interface import Kind, Scorer, ScorerError
-from evaluation.scorers._linear import speed_up_linear_layers
 
 _LOCAL: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 _LIMITS = ("n_positions", "max_position_embeddings", "n_ctx", "max_seq_len")
@@ -55,7 +54,8 @@ def _open(source: Source, dtype: str, device: str) -> Scorer:
     ):
         raise ScorerError(f"{source.name} has no tokenizer; save the model's tokenizer beside its weights.")
     model = _model(source, kind, config, dtype).to(device).eval().requires_grad_(False)
-    speed_up_linear_layers(model)
+    if device == "cpu":
+        reuse_freed_memory()
     details = {
         "revision": source.revision,
         "dtype": dtype,
@@ -98,7 +98,7 @@ def _model(source: Source, kind: Kind, config: Any, dtype: str) -> Any:
         if kind == "causal"
         else transformers.MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING
     )
-    auto = (
+    auto: Any = (
         transformers.AutoModelForCausalLM
         if kind == "causal"
         else transformers.AutoModelForSequenceClassification

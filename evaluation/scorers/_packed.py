@@ -1,5 +1,7 @@
 """Log-likelihoods of a whole batch from one row, with no padding and one copy of the prefix."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -77,15 +79,26 @@ class PackedPasses:
 
     def _forward(self, tokens: list[int], row: Row, wanted: list[int]) -> Tensor:
         """The logits at the wanted places, from the model's own head and whatever it does after it."""
-        config, device = self._model.config, self._model.device
-        usual, config._attn_implementation = config._attn_implementation, ATTENTION
-        try:
+        places = torch.tensor(wanted, device=self._model.device)
+        with self._packing(places):
             return self._model(
-                input_ids=torch.tensor([tokens], device=device),
+                input_ids=torch.tensor([tokens], device=places.device),
                 position_ids=row.positions[None],
-                logits_to_keep=torch.tensor(wanted, device=device),
+                logits_to_keep=places,
                 use_cache=False,
                 packed_row=row,
             ).logits[0]
+
+    @contextmanager
+    def _packing(self, places: Tensor) -> Iterator[None]:
+        """Lend the model our attention, and spare its last feed-forward layer the tokens that predict nothing."""
+        config, base = self._model.config, self._model.base_model
+        last = (base.h if hasattr(base, "h") else base.layers)[-1].mlp
+        whole = last.forward
+        usual, config._attn_implementation = config._attn_implementation, ATTENTION
+        last.forward = lambda states: states.index_copy(1, places, whole(states[:, places]))
+        try:
+            yield
         finally:
             config._attn_implementation = usual
+            del last.forward
