@@ -24,3 +24,17 @@ def on_embedding():
 
     with ExitStack() as hooks:
         yield watch
+
+
+@pytest.fixture(autouse=True)
+def one_thread(request):
+    """Tiny models gain nothing from threads, which spin while waiting for each other on a busy machine."""
+    if not request.node.get_closest_marker("heavy"):
+        yield
+        return
+    import torch
+
+    usual = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(usual)
