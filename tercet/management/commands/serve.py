@@ -2,6 +2,7 @@ import ipaddress
 import signal
 import socket
 import sys
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -17,6 +18,7 @@ from tercet import datafolder
 from tercet.command import TercetCommand
 from tercet.demo import ensure_demo
 from tercet.errors import TercetError
+from tercet.jobs.worker import embedded_worker
 
 
 class Command(TercetCommand):
@@ -58,7 +60,8 @@ class Command(TercetCommand):
         self._announce(demo=demo)
         connection.close()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        server.run()
+        with nullcontext() if settings.REDIS_URL else embedded_worker():
+            server.run()
 
     def _announce(self, *, demo: bool) -> None:
         address = datafolder.site_address()

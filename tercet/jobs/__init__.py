@@ -1,0 +1,1 @@
+"""Durable background jobs. The rows are the truth, and the broker only wakes a worker."""

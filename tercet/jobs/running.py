@@ -1,0 +1,163 @@
+"""Claiming a part of a job and running it, exactly once as far as its results go."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import autodiscover_modules
+
+from tercet.errors import TercetError
+from tercet.jobs.control import cancel, end
+from tercet.jobs.models import LOCAL, Job, Part, lease
+
+_MAX_LOSSES = 3
+_log = logging.getLogger(__name__)
+
+
+class _Superseded(Exception):
+    """The job was cancelled, or this part was given to another worker."""
+
+
+@dataclass
+class Step:
+    """One attempt at one part. Its handler ends by entering `finishing` once."""
+
+    job: Job
+    part: Part
+
+    def progress(self, done: int, total: int) -> None:
+        """For a job of one part. Stops the handler if the job was cancelled."""
+        if not self._current().exists() or not self._advance(done=done, total=total):
+            raise _Superseded
+
+    @contextmanager
+    def finishing(self, *, units: int = 0, result: dict[str, Any] | None = None) -> Iterator[None]:
+        """What is written inside is committed with the part's completion, or not at all."""
+        ending = {"state": Job.State.DONE, "result": result or {}} if self.part.last else {}
+        with transaction.atomic():
+            # A worker that lost its lease may still be running; the attempt number shuts it out.
+            if not (self._advance(done=F("done") + units, **ending) and self._current().update(done=True)):
+                raise _Superseded
+            yield
+
+    def finish(self, result: dict[str, Any]) -> None:
+        with self.finishing(result=result):
+            pass
+
+    def _current(self) -> QuerySet[Part]:
+        return Part.objects.filter(pk=self.part.pk, attempt=self.part.attempt, done=False)
+
+    def _advance(self, **changes: Any) -> bool:
+        job, now = Job.objects.filter(pk=self.job.pk, state=Job.State.OPEN), timezone.now()
+        updated = job.update(touched=now, **changes)
+        job.filter(paced_at=None).update(paced_at=now, paced_from=F("done"))
+        return bool(updated)
+
+
+_Handler = Callable[[Step], None]
+_handlers: dict[str, _Handler] = {}
+
+
+def handler(kind: str) -> Callable[[_Handler], _Handler]:
+    """Register what runs a kind of job. Each app's `jobs` module is searched."""
+    return lambda function: _handlers.setdefault(kind, function)
+
+
+def claimable() -> QuerySet[Part]:
+    others = Part.objects.filter(job=OuterRef("job"), done=False, last=False)
+    unleased = Q(leased_until=None) | Q(leased_until__lt=timezone.now())
+    return Part.objects.filter(
+        unleased, Q(last=False) | ~Exists(others), done=False, job__state=Job.State.OPEN
+    )
+
+
+def claim(parts: QuerySet[Part]) -> Step | None:
+    """Take the first of these parts that nobody else takes first."""
+    for part in parts.select_related("job").order_by("pk")[:20]:
+        losses = part.losses + bool(part.leased_until)
+        # Its holder may have renewed the lease since it was read.
+        same = Part.objects.filter(
+            pk=part.pk, attempt=part.attempt, leased_until=part.leased_until, done=False
+        )
+        if not same.update(attempt=part.attempt + 1, losses=losses, leased_until=timezone.now() + lease()):
+            continue
+        if losses >= _MAX_LOSSES:
+            cause = f"The worker died {losses} times at the same step. It has most likely run out of memory."
+            end(part.job, Job.State.FAILED, cause)
+            return claim(parts)
+        part.attempt += 1
+        return Step(part.job, part)
+    return None
+
+
+def run(step: Step) -> None:
+    autodiscover_modules("jobs")
+    try:
+        with _renewing(step):
+            _handlers[step.job.kind](step)
+    except _Superseded:
+        pass
+    except (OperationalError, InterfaceError):
+        raise  # the database is away; the lease runs out, and the part is tried again
+    except Exception as error:
+        if not isinstance(error, TercetError | OSError | MemoryError):
+            _log.exception("Job %s failed", step.job.pk)
+        if step._current().exists():
+            end(step.job, Job.State.FAILED, _explain(error))
+
+
+def run_here(job: Job, *, watch: Callable[[Job], None] = lambda job: None) -> Job:
+    """Run a job of the local queue to its end, in this process. Raises if it does not succeed."""
+    try:
+        while step := claim(claimable().filter(job=job)):
+            run(step)
+            job.refresh_from_db()
+            watch(job)
+    except KeyboardInterrupt:
+        cancel(job)
+        raise
+    job.refresh_from_db()
+    if job.state != Job.State.DONE:
+        raise TercetError(job.error or "This was cancelled.")
+    return job
+
+
+def fail_orphans() -> None:
+    """End the local jobs whose process was killed, as no worker would ever take them."""
+    quiet = timezone.now() - 3 * lease()
+    renewed = Part.objects.filter(job=OuterRef("pk"), leased_until__gt=quiet)
+    for job in Job.objects.filter(~Exists(renewed), queue=LOCAL, state=Job.State.OPEN, touched__lt=quiet):
+        end(job, Job.State.FAILED, "The process that was running this was stopped.")
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, TercetError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The worker ran out of memory."
+    if isinstance(error, OSError):
+        return f"The worker could not use its disk: {error.strerror or error}."
+    return f"This failed in a way that Tercet did not expect ({type(error).__name__}). The worker's log has more."
+
+
+@contextmanager
+def _renewing(step: Step) -> Iterator[None]:
+    stopped = threading.Event()
+
+    def renew() -> None:
+        while not stopped.wait(lease().total_seconds() / 4):
+            with suppress(DatabaseError, InterfaceError):  # the next round tries again
+                step._current().update(leased_until=timezone.now() + lease())
+            connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()

@@ -1,0 +1,121 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from annotate.models import Item, Project
+from tercet.errors import TercetError
+from tercet.jobs import control, running
+from tercet.jobs.models import LOCAL, Job, Part
+from tests.support import FIXTURES, csv_rows
+
+GOLD = csv_rows(FIXTURES / "gold.csv")
+
+
+@running.handler("test")
+def make_a_project(step):
+    if step.part.params.get("fail"):
+        raise TercetError("As asked.")
+    with step.finishing(units=not step.part.last):
+        Project.objects.create(slug=step.part.params.get("slug", "last"), votes_wanted=step.part.attempt)
+
+
+@pytest.fixture
+def job(db):
+    return control.start("test", scope="", title="", params={}, parts=[{"slug": "a"}, {"slug": "b"}], total=2)
+
+
+def claim():
+    return running.claim(running.claimable())
+
+
+def drain():
+    while step := claim():
+        running.run(step)
+
+
+def lose_workers():
+    Part.objects.exclude(leased_until=None).update(leased_until=timezone.now() - timedelta(seconds=1))
+
+
+def made():
+    return list(Project.objects.order_by("pk").values_list("slug", "votes_wanted"))
+
+
+def test_workers_share_the_parts_and_the_last_waits(job):
+    first, second = claim(), claim()
+    running.run(second)
+    assert claim() is None
+    running.run(first)
+    drain()
+    job.refresh_from_db()
+    assert (made(), job.state, job.done) == ([("b", 1), ("a", 1), ("last", 1)], "done", 2)
+
+
+def test_a_worker_that_lost_its_lease_writes_nothing(job):
+    slow = claim()
+    lose_workers()
+    replacement = claim()
+    running.run(slow)
+    assert made() == []
+    running.run(replacement)
+    job.refresh_from_db()
+    assert (made(), job.done) == ([("a", 2)], 1)
+
+
+def test_a_part_that_keeps_killing_its_worker_fails_the_job(job):
+    for _ in range(3):
+        assert claim()
+        lose_workers()
+    assert claim() is None
+    job.refresh_from_db()
+    assert (job.state, job.error[:23]) == ("failed", "The worker died 3 times")
+
+
+def test_cancelling_stops_a_job_and_resuming_repeats_nothing(job):
+    running.run(claim())
+    under_way = claim()
+    control.cancel(job)
+    running.run(under_way)
+    assert (made(), claim()) == ([("a", 1)], None)
+    control.resume(job, queue="default")
+    drain()
+    assert [slug for slug, _ in made()] == ["a", "b", "last"]
+
+
+def test_a_refusal_becomes_the_jobs_error(db):
+    job = control.start("test", scope="", title="", params={}, parts=[{"fail": True}], queue=LOCAL)
+    with pytest.raises(TercetError, match="As asked"):
+        running.run_here(job)
+
+
+def test_a_local_job_whose_process_is_gone_is_ended(db):
+    control.start("test", scope="", title="", params={}, queue=LOCAL)
+    running.fail_orphans()
+    assert Job.objects.get().state == "open"
+    Job.objects.update(touched=timezone.now() - timedelta(hours=1))
+    running.fail_orphans()
+    assert Job.objects.get().state == "failed"
+
+
+def test_time_left_follows_the_pace(job):
+    job.paced_at, job.paced_from, job.done, job.total = timezone.now() - timedelta(seconds=60), 10, 40, 100
+    assert control.time_left(job).total_seconds() == pytest.approx(120, abs=5)
+
+
+def test_long_previews_imports_and_exports_wait_for_a_worker(lead, monkeypatch):
+    monkeypatch.setattr("annotate.uploads.Upload.is_long", True)
+    monkeypatch.setattr("adjudicate.jobs.LONG_ITEMS", 5)
+    file = SimpleUploadedFile("votes.csv", (FIXTURES / "votes.csv").read_bytes())
+    preview = lead.post("/projects/pairs/import/", {"file": file}).url
+    assert "No worker is listening" in lead.get(preview).text
+    drain()
+    assert "12 items with 36 votes" in lead.get(preview).text
+    progress = lead.post(preview).url
+    assert not Item.objects.exists()
+    drain()
+    assert "Imported 12 items" in lead.get(progress, follow=True).text
+    progress = lead.get("/projects/pairs/gold.csv").url
+    drain()
+    assert csv_rows(lead.get(lead.get(progress).url + "?download").getvalue()) == GOLD
