@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adjudicate.gold import gold_rows, record_entries
+from adjudicate.entries import record_entries
+from adjudicate.exports.rows import gold_sheet
 from annotate.reading import ReadError, ReadingOptions, read_items
 from annotate.tasks import load_task
 from tests.support import FIXTURES, csv_rows, pairs, write_jsonl
@@ -28,7 +29,7 @@ def read(path, *, language="", votes=None, **options):
 
 
 def gold(records):
-    return list(gold_rows(record_entries(records, task=NLI4), task=NLI4))
+    return list(gold_sheet(record_entries(records, task=NLI4), task=NLI4).rows)
 
 
 def refusal(path, **options):
@@ -52,7 +53,10 @@ def separated(text, separator):
     return out.getvalue()
 
 
-@pytest.mark.parametrize("name", ["votes.csv", "gold.csv", "votes-excel.csv", "votes-long.csv"])
+@pytest.mark.parametrize(
+    "name",
+    ["votes.csv", "gold.csv", "votes-excel.csv", "votes-long.csv", "votes-merged.xlsx", "label-studio.json"],
+)
 def test_each_form_of_the_votes_gives_the_gold_rows(name):
     assert gold(read(FIXTURES / name, language="sk")) == GOLD
 
@@ -63,6 +67,11 @@ def test_each_form_of_the_votes_gives_the_gold_rows(name):
         separated(VOTES, ";"),
         separated(VOTES, "\t"),
         separated(VOTES, "|"),
+        separated(VOTES, ";").replace(";", "; "),
+        *(
+            VOTES.replace("Author,Annotator 1,Annotator 2", headings)
+            for headings in ["Label,Label 2,Label 3", "Label,Label.1,Label.2", "Label,Label,Label"]
+        ),
         "sep=;\n" + separated(VOTES, ";"),
         VOTES.encode("utf-8-sig"),
         separated(VOTES, "\t").encode("utf-16"),
@@ -73,20 +82,7 @@ def test_each_form_of_the_votes_gives_the_gold_rows(name):
         VOTES.replace(VOTES.splitlines()[0], " ZDROJ ,Premisa,hypotéza,Autor,anotátor_1,ANN2"),
         VOTES.replace("Entailment", " vyplývanie").replace("Neutral", "N").replace("Other", "INÉ"),
     ],
-    ids=[
-        "semicolons",
-        "tabs",
-        "bars",
-        "sep-line",
-        "bom",
-        "utf16",
-        "cr",
-        "title",
-        "spare-cells",
-        "header-again",
-        "slovak",
-        "aliases",
-    ],
+    ids=lambda content: f"{len(content)} long",
 )
 def test_the_way_a_file_was_saved_changes_nothing(saved, content):
     assert gold(read(saved(content))) == GOLD
@@ -187,7 +183,7 @@ def test_bad_json_lines_are_all_named(saved):
         "row 2: This line is not JSON",
         "row 3: This line is JSON, but",
         "surrogate",
-        '"1.1" is not text',
+        '"1.1" is stored as a number',
     ]:
         assert cause in message
 
@@ -234,3 +230,18 @@ def test_options_name_unusual_columns(saved):
 def test_a_gzip_bomb_is_refused(saved, monkeypatch):
     monkeypatch.setattr("annotate.reading.formats.MAX_BYTES", 100_000)
     assert "over the limit" in refusal(saved(gzip.compress(b"a" * 5_000_000), "bomb.csv.gz"))
+
+
+def test_an_empty_gold_cell_is_not_gold(saved):
+    records = read(saved("premise,hypothesis,label,gold\na,b,e,Yes\nc,d,n,\n"))
+    assert [record.given.status for record in records] == ["gold", "majority"]
+
+
+def test_an_authors_label_beside_named_authors_and_votes(saved):
+    path = saved("premise,hypothesis,author,label,Annotator 1,Annotator 2\na,b,Eva,o,n,e\n")
+    assert "--label-is author" in refusal(path, author_first=True)
+    assert read(path, label_is="author")[0].votes == [
+        (3, "Eva", True),
+        (1, "Annotator 1", False),
+        (0, "Annotator 2", False),
+    ]

@@ -1,5 +1,6 @@
 """What one cell says."""
 
+import math
 import re
 from typing import Any
 
@@ -18,18 +19,18 @@ _UNDECIDED = frozenset({fold(UNDECIDED), "-", "nerozhodnute", "indeciso"})
 
 def word(cell: Any) -> str:
     """A short value as text. pandas turns whole numbers into 1.0 as soon as one is missing."""
-    if cell is None:
+    if cell is None or cell != cell:
         return ""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
 def sentence(cell: Any) -> str:
-    if type(cell) is int:
-        return str(cell)
     if is_empty(cell):
         raise Refusal("This cell is empty. Fill it in or remove the row.")
     if not isinstance(cell, str):
-        raise Refusal(f"{quote(str(cell))} is not text. Put it in quotes.")
+        raise Refusal(
+            f"{quote(str(cell))} is stored as a number, date or the like, and not as text. Make it text."
+        )
     if len(cell) > MAX_TEXT:
         raise Refusal(f"This text is longer than the limit of {MAX_TEXT:,} characters.")
     return storable(cell)
@@ -45,15 +46,18 @@ def name(cell: Any) -> str:
 
 
 def storable(cell: Any) -> Any:
-    """The cell itself, if a database can hold it."""
+    """The cell as JSON can hold it, if a database can."""
     if isinstance(cell, str):
         if found := _UNSTORABLE.search(cell):
             what = "a NUL character" if found[0] == "\0" else "half of a surrogate pair"
             raise Refusal(f"This cell holds {what}, which is not text. Remove it.")
-    elif isinstance(cell, list | dict):
-        for part in [*cell, *cell.values()] if isinstance(cell, dict) else cell:
-            storable(part)
-    return cell
+        return cell
+    if isinstance(cell, list | tuple):
+        return [storable(part) for part in cell]
+    if isinstance(cell, dict):
+        return {storable(key): storable(part) for key, part in cell.items()}
+    plain = cell is None or isinstance(cell, int) or (isinstance(cell, float) and math.isfinite(cell))
+    return cell if plain else str(cell)
 
 
 def find_label(cell: Any, task: Task) -> int | None:

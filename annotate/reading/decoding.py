@@ -2,7 +2,9 @@
 
 import codecs
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 import charset_normalizer
 
@@ -53,13 +55,24 @@ def choose_encoding(path: Path, *, language: str, given: str) -> str:
     return codecs.lookup(min(matches, key=lambda match: match.encoding in pages).encoding).name
 
 
-def lines(path: Path, encoding: str, *, newline: str = "") -> Iterator[str]:
+def lines(path: Path, encoding: str) -> Iterator[str]:
+    with _opened(path, encoding) as file:
+        while line := file.readline(MAX_LINE):
+            if len(line) == MAX_LINE:
+                raise Refusal(f"A line is longer than the limit of {MAX_LINE:,} characters.")
+            yield line
+
+
+def whole_text(path: Path, encoding: str, *, limit: int = -1) -> str:
+    with _opened(path, encoding) as file:
+        return file.read(limit)
+
+
+@contextmanager
+def _opened(path: Path, encoding: str) -> Iterator[TextIO]:
     try:
-        with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline=newline) as file:
-            while line := file.readline(MAX_LINE):
-                if len(line) == MAX_LINE:
-                    raise Refusal(f"A line is longer than the limit of {MAX_LINE:,} characters.")
-                yield line
+        with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline="") as file:
+            yield file
     except UnicodeError:
         raise Refusal(
             f"Part of this file is not {encoding} text. Name its encoding.", option=_OPTION

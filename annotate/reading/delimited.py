@@ -31,7 +31,12 @@ def read_delimited(path: Path, *, encoding: str, known: frozenset[str], literal_
         literal_quotes = not _is_quoted(path, encoding, width)
     grid = partial(_grid, path, encoding, separator, literal_quotes)
     # A title may span lines, so the header is found again among whole rows.
-    table = grid_table(grid, header=find_header(grid(), known)[1])
+    _, header = find_header(grid(), known)
+    table = grid_table(grid, header=header)
+    titles = next(islice(grid(), header, None), [])
+    if len(titles) > 1 and all(title.startswith(" ") for title in titles[1:]):
+        table = grid_table(partial(grid, spaced=True), header=header)
+        table.notes.append("Spaces after a separator are not part of the text, as the header has them too.")
     table.notes.insert(0, f"Cells are separated by {_SEPARATORS[separator]}.")
     if literal_quotes:
         table.notes.append("Quotation marks are part of the text.")
@@ -40,11 +45,14 @@ def read_delimited(path: Path, *, encoding: str, known: frozenset[str], literal_
     return table
 
 
-def _grid(path: Path, encoding: str, separator: str, literal_quotes: bool) -> Iterator[list[str]]:
+def _grid(
+    path: Path, encoding: str, separator: str, literal_quotes: bool, spaced: bool = False
+) -> Iterator[list[str]]:
     reader = csv.reader(
         lines(path, encoding),
         delimiter=separator,
         quoting=csv.QUOTE_NONE if literal_quotes else csv.QUOTE_MINIMAL,
+        skipinitialspace=spaced,
         strict=True,
     )
     row = 0

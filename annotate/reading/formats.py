@@ -6,16 +6,16 @@ from pathlib import Path
 
 from annotate.reading.decoding import choose_encoding
 from annotate.reading.delimited import read_delimited
-from annotate.reading.json_rows import read_json_lines
-from annotate.reading.limits import MAX_BYTES
+from annotate.reading.json_rows import read_json
+from annotate.reading.limits import MAX_BYTES, TOO_LARGE
 from annotate.reading.options import ReadingOptions
-from annotate.reading.report import Refusal
+from annotate.reading.report import Problem, Refusal
 from annotate.reading.table import Table
+from annotate.reading.workbooks import read_workbook
 
 _DELIMITED = (".csv", ".tsv", ".tab", ".txt")
-_JSON_LINES = (".jsonl", ".ndjson")
-ENDINGS = (*_DELIMITED, *_JSON_LINES)
-TOO_LARGE = f"This file is over the limit of {MAX_BYTES // 10**9} GB, unpacked. Split it."
+_JSON = (".json", ".jsonl", ".ndjson")
+ENDINGS = (*_DELIMITED, *_JSON, ".xlsx", ".parquet")
 
 
 def open_table(
@@ -31,12 +31,21 @@ def open_table(
         raise Refusal(TOO_LARGE)
     if name.lower().endswith(".gz"):
         path = _unpack(path, scratch / "unpacked")
+    if ending == ".xlsx":
+        return read_workbook(path, known=known, sheet=options.sheet)
+    if ending == ".parquet":
+        from annotate.reading.parquet import read_parquet  # pyarrow would add 60 MB to every process
+
+        return read_parquet(path)
     encoding = choose_encoding(path, language=language, given=options.encoding)
-    if ending in _JSON_LINES:
-        table = read_json_lines(path, encoding=encoding)
+    if ending in _JSON:
+        table = read_json(path, encoding=encoding, expect_lines=ending != ".json")
     else:
         table = read_delimited(path, encoding=encoding, known=known, literal_quotes=options.literal_quotes)
     table.notes.insert(0, f"The encoding is {encoding}.")
+    if encoding.startswith("cp") and not options.encoding:
+        text = f"This is not Unicode, so it was read as {encoding}. Check the letters with accents."
+        table.warnings.append(Problem(text, option="--encoding NAME"))
     return table
 
 

@@ -1,33 +1,92 @@
-"""JSON Lines."""
+"""JSON and JSON Lines. People give either ending to either, so the content decides."""
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from annotate.reading.decoding import lines
+from annotate.reading.decoding import lines, whole_text
+from annotate.reading.label_studio import is_label_studio, vote_rows
+from annotate.reading.limits import MAX_JSON_BYTES
 from annotate.reading.report import Refusal
 from annotate.reading.table import Row, Table
 from tercet.text import quote
 
 
-def read_json_lines(path: Path, *, encoding: str) -> Table:
-    def rows() -> Iterator[Row]:
-        for number, line in enumerate(lines(path, encoding), 1):
-            if text := line.strip().removeprefix("\ufeff"):
-                yield number, _parse(text)
+def read_json(path: Path, *, encoding: str, expect_lines: bool) -> Table:
+    rows: Callable[[], Iterator[Row]]
+    if _is_one_document(path, encoding, expect_lines):
+        items = [_as_row(item) for item in _items(_document(path, encoding))]
+        rows, note = (lambda: enumerate(items, 1)), "Each entry of the JSON list is a row."
+    else:
+        rows, note = (lambda: _line_rows(path, encoding)), "Each line is a JSON object."
+    if any(is_label_studio(cells) for _, cells in islice(rows(), 1)):
+        return Table(lambda: vote_rows(rows()), ["This is an export from Label Studio."])
+    return Table(rows, [note])
 
-    return Table(rows, ["Each line is a JSON object."])
+
+def _is_one_document(path: Path, encoding: str, expect_lines: bool) -> bool:
+    head = [line.strip() for line in whole_text(path, encoding, limit=100_000).split("\n") if line.strip()]
+    if not head or head[0].startswith("["):
+        return bool(head)
+    return not expect_lines and (len(head) == 1 or not head[0].endswith("}"))
 
 
-def _parse(line: str) -> dict[str, Any] | Refusal:
+def _line_rows(path: Path, encoding: str) -> Iterator[Row]:
+    for number, line in enumerate(lines(path, encoding), 1):
+        if text := line.strip().removeprefix("\ufeff"):
+            try:
+                yield number, _as_row(_DECODER.decode(text))
+            except Refusal as refusal:
+                yield number, refusal
+            except (ValueError, RecursionError) as error:
+                yield (
+                    number,
+                    Refusal(f"This line is not JSON ({getattr(error, 'msg', 'a value is too large')})."),
+                )
+
+
+def _document(path: Path, encoding: str) -> Any:
+    if path.stat().st_size > MAX_JSON_BYTES:
+        raise Refusal(
+            f"One JSON document may be {MAX_JSON_BYTES // 10**6} MB at most. Save it as JSON Lines."
+        )
     try:
-        value = _DECODER.decode(line)
-    except Refusal as refusal:
-        return refusal
-    except (ValueError, RecursionError) as error:
-        return Refusal(f"This line is not JSON ({getattr(error, 'msg', 'a value is too large')}).")
+        return _DECODER.decode(whole_text(path, encoding))
+    except json.JSONDecodeError as error:
+        raise Refusal(
+            f"This is not JSON at line {error.lineno}, character {error.colno} ({error.msg})."
+        ) from None
+    except (ValueError, RecursionError):
+        raise Refusal("This JSON holds a value that is too large or too deep.") from None
+
+
+def _items(document: Any) -> list[Any]:
+    """A list, an object around one list, or pandas' object of columns."""
+    if not isinstance(document, dict):
+        return document if isinstance(document, list) else [document]
+    values = list(document.values())
+    if is_label_studio(document):
+        return [document]
+    lists = {key: v for key, v in document.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
+    if len(lists) > 1:
+        raise Refusal(
+            f"There are several lists: {', '.join(map(quote, lists))}. Save each as a file of its own."
+        )
+    if lists:
+        return next(iter(lists.values()))
+    if values and all(isinstance(column, dict) and column.keys() == values[0].keys() for column in values):
+        if all(index.isdigit() for index in values[0]):
+            return [{key: column[index] for key, column in document.items()} for index in values[0]]
+        return [{"id": key, **item} for key, item in document.items()]
+    if values and all(isinstance(column, list) and len(column) == len(values[0]) for column in values):
+        return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+    return [document]
+
+
+def _as_row(value: Any) -> dict[str, Any] | Refusal:
     return value if isinstance(value, dict) else Refusal("This line is JSON, but not an object in { }.")
 
 

@@ -23,6 +23,7 @@ class Layout:
 
     def meanings(self, task: Task) -> dict[str, str]:
         titles = {f.name: f.heading for f in task.fields} | {"label": "final label", "gold": "gold or not"}
+        titles |= {"counted": "whether the vote counts", "by_author": "whether it is the author's"}
         meanings = {column: titles.get(role, role) for role, column in self.roles.items()}
         for vote in self.votes:
             if vote.is_list:

@@ -6,3 +6,8 @@ MAX_COLUMNS = 500
 MAX_LINE = 2_000_000  # characters
 MAX_TEXT = 20_000  # characters in a sentence
 MAX_NAME = 200  # characters in an id, a source or a voter's name
+MAX_JSON_BYTES = 300_000_000  # one JSON document, which unlike JSON Lines is held in memory whole
+MAX_CELLS = 30_000_000  # in a workbook's sheet, likewise
+
+TOO_LARGE = f"This file is over the limit of {MAX_BYTES // 10**9} GB, unpacked. Split it."
+TOO_MANY_ROWS = f"This file has more than the limit of {MAX_ROWS:,} rows. Split it."

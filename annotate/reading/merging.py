@@ -36,8 +36,8 @@ def merge_rows(rows: Iterable[Record], *, author_first: bool, report: Report) ->
             values = [row_extras.get(column) for row_extras in per_row]
             items[key].extras[column] = values if any(value != values[0] for value in values) else values[0]
     for item in items.values():
-        if author_first and item.votes:
-            item.votes[0] = item.votes[0]._replace(by_author=True)
+        if item.votes and (author_first or item.votes[0].by_author):
+            item.votes = [vote._replace(by_author=place == 0) for place, vote in enumerate(item.votes)]
     return list(items.values())
 
 

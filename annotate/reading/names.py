@@ -46,6 +46,10 @@ def field_names(task: Task) -> dict[str, tuple[str, ...]]:
     }
 
 
+def offset_names(task: Task) -> dict[str, tuple[str, ...]]:
+    return {name: _plain_names(name) for name in task.offset_names}
+
+
 def known_headings(task: Task, options: ReadingOptions) -> frozenset[str]:
     """Every heading that marks a row as the header."""
     groups: list[Iterable[str]] = [*field_names(task).values(), *ROLES.values(), VOTE_LISTS]

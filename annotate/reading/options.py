@@ -15,4 +15,6 @@ class ReadingOptions:
     label_is: Literal["author", "final", ""] = ""
     encoding: str = ""
     literal_quotes: bool = False
+    sheet: str = ""
     split: str = ""
+    only_new: bool = False  # on import, leave out what the project already has

@@ -78,6 +78,8 @@ def read_items(
 def describe_columns(table: Table, report: Report) -> dict[str, list]:
     """Sample a table's columns, and note them in the report."""
     report.notes += table.notes
+    for warning in table.warnings:
+        report.warn(warning)
     samples = sample_columns(table)
     if not samples:
         for row, refusal in islice(table.rows(), 20):
@@ -118,9 +120,7 @@ def _records(
         if (first := first_row_of_pair.setdefault(record.digest, record.row)) != record.row:
             report.warn(Problem(f"This repeats the pair in row {first}. Both are kept."), record.row)
         left_out += _limit_votes(record, wanted=wanted, first_votes=options.first_votes, report=report)
-        report.items += 1
-        report.votes += len(record.votes)
-        report.complete += bool(record.given) or len(record.votes) == wanted
+        report.count(record.complete(wanted), len(record.votes))
         yield record
     if left_out and options.first_votes:
         report.notes.append(f"Left out: {counted(left_out, 'vote')} after the first {wanted} of an item.")

@@ -1,5 +1,6 @@
 """Working out what each column holds, from its heading, its values and the user's options."""
 
+import shlex
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,12 +17,13 @@ def understand(
     samples: dict[str, list[Any]], *, task: Task, wanted: int, options: ReadingOptions, report: Report
 ) -> Layout:
     usual = names.field_names(task)
-    columns = Columns(samples, checked_mapping(options, [*usual, *names.ROLES]))
+    columns = Columns(samples, checked_mapping(options, [*usual, *task.offset_names, *names.ROLES]))
     listed = list(dict.fromkeys(columns.named(heading) for heading in options.vote_columns))
     columns.free = [column for column in columns.free if column not in listed]
     layout = Layout(take_fields(columns, usual, report))
-    for role in ("id", "source", "split"):
-        if column := columns.take(role, names.ROLES[role], best_first=True):
+    optional = names.offset_names(task) | {role: names.ROLES[role] for role in ("id", "source", "split")}
+    for role, spellings in optional.items():
+        if column := columns.take(role, spellings, best_first=True):
             layout.roles[role] = column
     if clash := set(listed) & set(layout.roles.values()):
         raise Refusal("This column is given two meanings.", column=clash.pop(), option="--vote-columns A,B,C")
@@ -52,14 +54,18 @@ class _Votes:
         )
         if not any(self.columns.samples[vote.column] for vote in layout.votes):
             self._read_label_column(has_author_vote=author_votes and bool(self.columns.samples[author]))
-        elif self.options.label_is:
-            text = "The file has votes, so a label column beside them is only kept as an extra."
-            self.report.warn(Problem(text, option="--map author=COLUMN, if it is the author's vote"))
+        elif not layout.row_per_vote:
+            self._consider_label_beside_votes(author_votes=author_votes, author_named=bool(author))
         # Someone who lists as many columns as there are votes has said which votes count.
         if author_votes and len(listed) < self.wanted:
             others = [vote for vote in layout.votes if vote.column != author]
             layout.votes = [VoteColumn(author, voter=author, by_author=True), *others]
         self._mark_author(names_column="" if author_votes else author)
+        if author and not author_votes and all(vote.voter_column != author for vote in layout.votes):
+            text = (
+                "This holds no labels, and no vote is marked as the author's, so it is only kept as an extra."
+            )
+            self.report.warn(Problem(text, author))
         self._question_the_rest(settled=bool(listed or self.options.label_is or "label" in layout.roles))
 
     def _recognised(self) -> list[str]:
@@ -72,6 +78,7 @@ class _Votes:
                 found += [column] if self._is_list(column) or self._holds_labels(column) else []
             elif name in names.ROLES["voter"]:
                 found += [column] if self._holds_labels(column) else []
+        found += self._first_of_series(found)
         numbered = any(names.NUMBERED_VOTE.fullmatch(names.plain(column)) for column in found)
         # Beside label1, a column annotator1 holds names. Alone it holds votes, however badly spelt.
         found += [
@@ -83,6 +90,33 @@ class _Votes:
         in_order = [column for column in self.columns.free if column in found]
         self.columns.free = [column for column in self.columns.free if column not in found]
         return in_order
+
+    def _first_of_series(self, numbered: list[str]) -> list[str]:
+        """The bare heading before `Label 2`, before pandas' `Label.1`, or before the same heading again."""
+        if not numbered or (names.plain(numbered[0])[-1] in "01" and not numbered[0].endswith(".1")):
+            return []
+        stem = names.plain(numbered[0]).rstrip("0123456789")
+        before = self.columns.free[: self.columns.free.index(numbered[0])]
+        return [column for column in before if names.plain(column) == stem]
+
+    def _consider_label_beside_votes(self, *, author_votes: bool, author_named: bool) -> None:
+        """It is an extra. But where one vote is short, it may be the author's, so that is asked or said."""
+        votes, options = self.layout.votes, self.options
+        labels = [column for column in self.columns.free if names.plain(column) == "label"]
+        label = self.columns.mapped.get("label") or next(iter(labels), "")
+        short = (
+            len(votes) < self.wanted and not author_votes and not any(v.is_list or v.by_author for v in votes)
+        )
+        if label and short and options.label_is == "author":
+            votes.insert(0, VoteColumn(label, voter="Author", by_author=True))
+        elif label and short and author_named and options.author_first:
+            text = "The author's vote could be this or the first of the votes. Say which."
+            raise Refusal(text, column=label, option="--label-is author, or --map author=")
+        elif label and (short or options.label_is):
+            text = "Beside votes, this is only kept as an extra."
+            self.report.warn(
+                Problem(text, label, "--label-is author, if it is the author's vote" if short else "")
+            )
 
     def _vote_column(self, column: str) -> VoteColumn:
         if self._is_list(column):
@@ -109,6 +143,9 @@ class _Votes:
         if voter := self.columns.take("voter", names.ROLES["voter"], best_first=True):
             self.layout.votes = [VoteColumn(column, voter_column=voter)]
             self.layout.row_per_vote = True
+            for role in ("counted", "by_author"):  # as our own export of votes has them
+                if flags := self.columns.take(role, (names.plain(role),)):
+                    self.layout.roles[role] = flags
         return bool(voter)
 
     def _read_label_column(self, *, has_author_vote: bool) -> None:
@@ -167,7 +204,7 @@ class _Votes:
         if not doubtful:
             return
         text = f"{' and '.join(map(quote, doubtful))} may hold votes"
-        option = "--vote-columns " + ",".join([*(vote.column for vote in votes), *doubtful])
+        option = "--vote-columns " + shlex.quote(",".join([*(vote.column for vote in votes), *doubtful]))
         if settled or enough:
             self.report.warn(Problem(f"{text}, but will only be kept as extras.", option=option))
         else:

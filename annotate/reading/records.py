@@ -4,14 +4,20 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from annotate.reading import cells
 from annotate.reading.layout import Layout, VoteColumn
-from annotate.reading.report import Refusal, Report
+from annotate.reading.report import Problem, Refusal, Report
 from annotate.reading.table import is_empty
+from annotate.reading.targets import doubt_about, locate
 from annotate.tasks import Task
+from annotate.tasks.definition import Target
 from tercet.text import quote
+
+_GUARDED = ("'=", "'+", "'-", "'@")
+_GUARD_WARNING = Problem("A text begins with the apostrophe that guards a CSV against formulas. It is kept.")
 
 
 class ImportedVote(NamedTuple):
@@ -39,6 +45,9 @@ class Record:
     extras: dict[str, Any]
     digest: int = 0  # of the fields, to notice a repeated pair
 
+    def complete(self, wanted: int) -> bool:
+        return bool(self.given) or len(self.votes) == wanted
+
     def tally(self, task: Task) -> tuple[int, ...]:
         """The number of votes for each of the task's labels."""
         counts = [0] * len(task.labels)
@@ -49,7 +58,7 @@ class Record:
 
 def split_name(cell: Any) -> str:
     name = cells.name(cell).lower()
-    if not re.fullmatch(r"\w{0,40}", name):
+    if not re.fullmatch(r"\w{0,40}", name) or name == "all":  # the Hub reserves "all"
         raise Refusal(f"{quote(name)} cannot name a split. Use up to 40 letters, digits and underscores.")
     return name
 
@@ -81,8 +90,13 @@ class RowParser:
                 if not is_empty(row_cells.get(column))
             },
         )
+        for name, target in self._task.targets.items():
+            if record.fields[name] and record.fields[target.word]:
+                self._read(roles[name], partial(self._locate, target=target, fields=record.fields))
         if self._failed:
             return None
+        if any(str(text).startswith(_GUARDED) for text in record.fields.values()):
+            self._report.warn(_GUARD_WARNING, row)
         texts = "\0".join(map(str, record.fields.values())).encode()
         record.digest = int.from_bytes(hashlib.blake2b(texts, digest_size=8).digest(), signed=True)
         return record
@@ -94,6 +108,14 @@ class RowParser:
             self._failed = True
             self._report.error(refusal.problem._replace(column=column), self._row)
             return None
+
+    def _locate(self, cell: Any, *, target: Target, fields: dict[str, Any]) -> None:
+        roles = self._layout.roles
+        text = cells.sentence(cell)
+        start, end = (self._cells.get(roles.get(name, "")) for name in (target.start, target.end))
+        fields[target.start], fields[target.end] = span = locate(text, fields[target.word], start, end)
+        if doubt := doubt_about(text, fields[target.word], *span):
+            self._report.warn(Problem(doubt), self._row)
 
     def _own_split(self, cell: Any) -> str:
         own = split_name(cell)
@@ -116,12 +138,18 @@ class RowParser:
             return
         voter = (self._read(column.voter_column, cells.name) if column.voter_column else "") or column.voter
         if not column.is_list:
-            yield ImportedVote(self._read(column.column, self._label), voter, column.by_author)
+            if self._flag("counted") is not False:
+                by_author = column.by_author or bool(self._flag("by_author"))
+                yield ImportedVote(self._read(column.column, self._label), voter, by_author)
             return
         for place, label in enumerate(self._read(column.column, self._label_list) or []):
             if label is not None:
                 by_author = column.by_author and place == 0
                 yield ImportedVote(label, voter if by_author else "", by_author)
+
+    def _flag(self, role: str) -> bool | None:
+        column = self._layout.roles.get(role)
+        return cells.yes_or_no(self._cells.get(column)) if column else None
 
     def _label_list(self, cell: Any) -> list[int | None]:
         return [None if is_empty(entry) else self._label(entry) for entry in cells.listed(cell)]
@@ -134,7 +162,9 @@ class RowParser:
         undecided = cells.is_undecided(cell) and cells.find_label(cell, self._task) is None
 
         def is_gold(flag: Any) -> bool:
-            answer = not undecided if is_empty(flag) else cells.yes_or_no(flag)
+            if is_empty(flag) and not undecided:
+                self._report.warn(Problem("An empty cell is read as No.", roles["gold"]), self._row)
+            answer = False if is_empty(flag) else cells.yes_or_no(flag)
             if answer is None:
                 raise Refusal(f"{quote(cells.word(flag))} is neither Yes nor No.")
             if answer and undecided:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tercet.errors import TercetError
 from tercet.text import counted, quote
@@ -58,6 +58,11 @@ class Report:
             problem = Problem("More warnings like those above.")
         self._warnings.setdefault(problem, []).append(row)
 
+    def count(self, complete: bool, votes: int, *, sign: int = 1) -> None:
+        self.items += sign
+        self.votes += sign * votes
+        self.complete += sign * complete
+
     def check(self) -> None:
         if self._errors:
             raise ReadError(self)
@@ -73,6 +78,18 @@ class Report:
     @property
     def contents(self) -> str:
         return f"{counted(self.items, 'item')} with {counted(self.votes, 'vote')}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "notes": self.notes,
+            "columns": [[column, meaning, self.examples[column]] for column, meaning in self.columns.items()],
+            "contents": self.contents,
+            "item_count": self.items,
+            "complete": self.complete,
+            "errors": [finding._asdict() for finding in self.errors],
+            "warnings": [finding._asdict() for finding in self.warnings],
+        }
 
     def line(self, finding: Finding) -> str:
         where = f"{self.name}, {finding.where}" if finding.where else self.name

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from annotate.reading.limits import MAX_COLUMNS, MAX_ROWS
+from annotate.reading.limits import MAX_COLUMNS, MAX_ROWS, TOO_MANY_ROWS
 from annotate.reading.names import plain
-from annotate.reading.report import Refusal
+from annotate.reading.report import Problem, Refusal
 
 HEADER_WITHIN = 50  # rows
 _SAMPLE_SIZE = 300
@@ -21,10 +21,13 @@ class Table:
     rows: Callable[[], Iterator[Row]]
     notes: list[str] = field(default_factory=list)
     headings: Sequence[str] = ()
+    warnings: list[Problem] = field(default_factory=list)
 
 
 def is_empty(cell: Any) -> bool:
-    return cell is None or cell == [] or (isinstance(cell, str) and not cell.strip())
+    if isinstance(cell, str):
+        return not cell or cell.isspace()
+    return cell is None or cell == [] or cell != cell  # NaN is how pandas leaves a cell empty
 
 
 def sample_columns(table: Table) -> dict[str, list[Any]]:
@@ -33,7 +36,7 @@ def sample_columns(table: Table) -> dict[str, list[Any]]:
     full: set[str] = set()
     for count, (_, cells) in enumerate(table.rows(), 1):
         if count > MAX_ROWS:
-            raise Refusal(f"This file has more than the limit of {MAX_ROWS:,} rows. Split it.")
+            raise Refusal(TOO_MANY_ROWS)
         if isinstance(cells, Refusal) or cells.keys() <= full:
             continue
         for column, cell in cells.items():
@@ -62,13 +65,10 @@ def find_header(grid: Iterable[Sequence[str]], known: frozenset[str]) -> tuple[t
     return scores[index], index
 
 
-def grid_table(grid: Callable[[], Iterator[Sequence[Any]]], *, header: int, ragged: bool = False) -> Table:
-    """A table from rows of cells. Rows are numbered as a spreadsheet shows them.
-
-    Cells beyond the header are an error, as they betray a separator inside a text, unless `ragged`.
-    """
-    titles = [str(cell) for cell in next(islice(grid(), header, None), [])]
-    headings = _unique_headings(titles)
+def grid_table(grid: Callable[[], Iterator[Sequence[Any]]], *, header: int) -> Table:
+    """A table from rows of cells. Rows are numbered as a spreadsheet shows them."""
+    titles = next(islice(grid(), header, None), [])
+    headings = _unique_headings([str(title) for title in titles])
 
     def rows() -> Iterator[Row]:
         for number, cells in enumerate(islice(grid(), header + 1, None), header + 2):
@@ -76,9 +76,6 @@ def grid_table(grid: Callable[[], Iterator[Sequence[Any]]], *, header: int, ragg
                 continue
             if len(cells) <= len(headings) or all(map(is_empty, cells[len(headings) :])):
                 yield number, dict(zip(headings, cells, strict=False))
-            elif ragged:
-                wider = _unique_headings(titles + [""] * (len(cells) - len(titles)))
-                yield number, dict(zip(wider, cells, strict=True))
             else:
                 cause = f"This row has {len(cells)} cells and the header has {len(headings)}."
                 yield number, Refusal(f"{cause} A text that holds the separator needs quotes around it.")

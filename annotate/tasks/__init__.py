@@ -1,6 +1,6 @@
 """Task definitions: what is labelled, with which labels, and how it is exported."""
 
-from annotate.tasks.definition import UNDECIDED, Task
-from annotate.tasks.loading import builtin_tasks, load_task, parse_task
+from annotate.tasks.definition import UNDECIDED, Prompt, Task
+from annotate.tasks.loading import builtin_tasks, load_task, parse_prompt, parse_task
 
-__all__ = ["UNDECIDED", "Task", "builtin_tasks", "load_task", "parse_task"]
+__all__ = ["UNDECIDED", "Prompt", "Task", "builtin_tasks", "load_task", "parse_prompt", "parse_task"]

@@ -1,7 +1,8 @@
 """The shape of a task definition, and the checks that one must pass."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -12,11 +13,15 @@ from tercet.text import fold
 
 UNDECIDED = "Undecided"
 MAX_VOTES = 25
+PROMPT_NAME = r"^[a-z0-9][a-z0-9-]{0,39}$"
 # What an export column may show, besides the task's own fields.
 ITEM_VALUES = ("id", "source", "split", "label", "gold", "status")
 # Keys that the labelling page keeps for undo, skip and the manual.
 _PAGE_KEYS = frozenset("usm")
 
+_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+
+Rule = Literal["perplexity", "sum", "per-character"]
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 _Identifier = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]
 
@@ -25,8 +30,17 @@ class _Part(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class Target(_Part):
+    """A marked word in a text: the values that hold its offsets, and the field that holds the word."""
+
+    start: _Identifier
+    end: _Identifier
+    word: _Identifier
+
+
 class Field(_Part):
     name: _Identifier
+    target: Target | None = None
     title: str = ""
     aliases: tuple[_Name, ...] = ()
 
@@ -42,19 +56,24 @@ class Translation(_Part):
 
 class Label(_Part):
     name: _Name
+    title: str = ""  # what people see, where the name is a code
     key: Annotated[str, StringConstraints(to_lower=True, pattern=r"^[0-9a-zA-Z]?$")] = ""
     explanation: str = ""
     aliases: tuple[_Name, ...] = ()
     translations: dict[str, Translation] = {}
 
     @property
+    def heading(self) -> str:
+        return self.title or self.name
+
+    @property
     def spellings(self) -> set[str]:
-        names = [self.name, *self.aliases, *(t.name for t in self.translations.values())]
+        names = [self.name, self.heading, *self.aliases, *(t.name for t in self.translations.values())]
         return {fold(name) for name in names}
 
 
 class Example(_Part):
-    fields: dict[str, str]
+    fields: dict[str, str]  # a target is written as [[word]]
     label: _Name
     reason: str
 
@@ -62,6 +81,34 @@ class Example(_Part):
 class Manual(_Part):
     text: str = ""
     examples: tuple[Example, ...] = ()
+
+
+class Prompt(_Part):
+    """How a language model is asked. The template knows `{{field}}` and nothing else, so it runs no code."""
+
+    language: str = ""
+    description: Annotated[str, StringConstraints(max_length=10_000)] = ""
+    template: Annotated[str, StringConstraints(max_length=10_000)]
+    choices: dict[str, Annotated[str, StringConstraints(max_length=500)]]  # each label's continuation
+    rule: Rule = "sum"
+
+    def stem(self, fields: Mapping[str, Any]) -> str:
+        return _PLACEHOLDER.sub(lambda match: str(fields[match[1]]), self.template)
+
+    def check(self, task: "Task") -> None:
+        """Raises ValueError. A template that leaves a sentence out would still give believable scores."""
+        used = set(_PLACEHOLDER.findall(self.template))
+        if unknown := used - set(task.value_names):
+            raise ValueError(f"the template names {{{{{min(unknown)}}}}}, which is not a field")
+        if missing := [field.name for field in task.fields if field.name not in used]:
+            raise ValueError(f"the template leaves out {{{{{missing[0]}}}}}, so the model would never see it")
+        if re.search(
+            r"\{[{%]", _PLACEHOLDER.sub("", self.template) + self.description + str(self.choices)[1:]
+        ):
+            raise ValueError("only the template may hold {{ }}, and only around a field's name")
+        choices = [choice.strip() for choice in self.choices.values()]
+        if set(self.choices) != set(task.label_names) or not all(choices) or len(set(choices)) < len(choices):
+            raise ValueError(f"each of {', '.join(task.label_names)} needs a choice, and no two the same")
 
 
 class Task(_Part):
@@ -77,7 +124,21 @@ class Task(_Part):
     fields: Annotated[tuple[Field, ...], pydantic.Field(min_length=1, max_length=10)]
     labels: Annotated[tuple[Label, ...], pydantic.Field(min_length=2, max_length=10)]
     export: dict[_Name, str] = {}
+    prompts: dict[Annotated[str, StringConstraints(pattern=PROMPT_NAME)], Prompt] = {}
     manual: dict[str, Manual] = {}
+
+    @cached_property
+    def targets(self) -> dict[str, Target]:
+        return {field.name: field.target for field in self.fields if field.target}
+
+    @cached_property
+    def offset_names(self) -> tuple[str, ...]:
+        return tuple(name for target in self.targets.values() for name in (target.start, target.end))
+
+    @cached_property
+    def value_names(self) -> tuple[str, ...]:
+        """The keys of an item's `fields`: its texts, and then the offsets of their targets."""
+        return (*(field.name for field in self.fields), *self.offset_names)
 
     @cached_property
     def label_names(self) -> tuple[str, ...]:
@@ -85,13 +146,15 @@ class Task(_Part):
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
-        """Each label's key: its own, or else its place on the number row."""
+        """Each label's key: its own, or else its place on the number row. Labels that are digits are their own."""
+        if all(len(name) == 1 and name in "0123456789" for name in self.label_names):
+            return tuple(label.key or label.name for label in self.labels)
         return tuple(label.key or str((place + 1) % 10) for place, label in enumerate(self.labels))
 
     @cached_property
     def export_columns(self) -> dict[str, str]:
         """The gold file's headings, each with the value that it shows."""
-        own = {field.heading: field.name for field in self.fields}
+        own = {field.heading: field.name for field in self.fields} | {n: n for n in self.offset_names}
         return self.export or {"Source": "source", **own, "Label": "label", "Gold": "gold"}
 
     @cached_property
@@ -119,7 +182,11 @@ class Task(_Part):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        names = [field.name for field in self.fields]
+        names, texts = self.value_names, {field.name for field in self.fields}
+        if any(target.word not in texts - self.targets.keys() for target in self.targets.values()):
+            raise ValueError("a target's word must be another of the task's fields")
+        for prompt in self.prompts.values():
+            prompt.check(self)
         _refuse_repeats("field name", [*names, *ITEM_VALUES, "author", "voter", "votes"], "or is reserved")
         _refuse_repeats("field title", [field.heading for field in self.fields])
         _refuse_repeats("label name or alias", [s for label in self.labels for s in label.spellings])
@@ -132,7 +199,7 @@ class Task(_Part):
                 raise ValueError(f'the export column "{heading}" shows "{value}", which is none of: {known}')
         for manual in self.manual.values():
             for example in manual.examples:
-                if set(example.fields) != set(names) or example.label not in self.label_names:
+                if set(example.fields) != texts or example.label not in self.label_names:
                     raise ValueError(
                         "each example of the manual needs the task's fields and one of its labels"
                     )

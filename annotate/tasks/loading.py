@@ -2,16 +2,18 @@
 
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import pydantic
 import yaml
 
-from annotate.tasks.definition import Task
+from annotate.tasks.definition import Prompt, Task
 from tercet.errors import TercetError
 from tercet.text import quote
 
 _BUILTIN = Path(__file__).parent / "builtin"
 MAX_TASK_BYTES = 1_000_000
+_Definition = TypeVar("_Definition", Task, Prompt)
 
 
 @cache
@@ -33,10 +35,23 @@ def load_task(name_or_file: str | Path) -> Task:
 
 
 def parse_task(content: bytes, *, origin: str = "The task definition") -> Task:
-    if len(content) > MAX_TASK_BYTES:
-        raise TercetError(f"{origin}: a task definition may be 1 MB at most.")
+    return _parse(Task, content, origin)
+
+
+def parse_prompt(content: bytes, *, task: Task, origin: str = "The prompt") -> Prompt:
+    prompt = _parse(Prompt, content, origin)
     try:
-        return Task.model_validate(yaml.load(content, Loader=_TextLoader))
+        prompt.check(task)
+    except ValueError as error:
+        raise TercetError(f"{origin}: {error}.") from None
+    return prompt
+
+
+def _parse(kind: type[_Definition], content: bytes, origin: str) -> _Definition:
+    if len(content) > MAX_TASK_BYTES:
+        raise TercetError(f"{origin}: a definition may be 1 MB at most.")
+    try:
+        return kind.model_validate(yaml.load(content, Loader=_TextLoader))
     except (yaml.YAMLError, RecursionError) as error:
         raise TercetError(f"{origin} is not YAML or JSON in UTF-8: {' '.join(str(error).split())}") from None
     except pydantic.ValidationError as error:

@@ -1,4 +1,4 @@
-# The manuals, examples and translations here are model-written. Have a native speaker check them.
+# The manuals, examples, prompts and translations here are model-written. Have a native speaker check them.
 format: 1
 name: nli3
 title: Natural language inference, three labels
@@ -44,6 +44,19 @@ export:
   Hypothesis: hypothesis
   Label: label
   Gold: gold
+
+prompts:
+  nli-en:
+    language: en
+    description: "Given the premise, say whether the hypothesis is true, false or uncertain.\n\n"
+    template: "Premise: {{premise}}\nHypothesis: {{hypothesis}}\nThe hypothesis is"
+    choices: {Entailment: "true", Neutral: uncertain, Contradiction: "false"}
+  nli-sk:
+    language: sk
+    description: "Na základe premisy urči, či je hypotéza pravdivá, nepravdivá alebo neistá.\n\n"
+    template: "Premisa: {{premise}}\nHypotéza: {{hypothesis}}\nHypotéza je"
+    choices: {Entailment: pravdivá, Neutral: neistá, Contradiction: nepravdivá}
+    rule: per-character
 
 manual:
   en:
