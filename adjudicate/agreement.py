@@ -32,6 +32,10 @@ class Estimate:
     n: int = 0
     reason: str = ""
 
+    @property
+    def interval(self) -> str:
+        return self.reason or f"{self.low:.3f} to {self.high:.3f}"
+
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value != ""}
 

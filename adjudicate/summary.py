@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from adjudicate.agreement import Estimate, measure_agreement
@@ -49,9 +50,14 @@ class Summary:
     def finished(self) -> int:
         return self.items - self.statuses[Status.PENDING]
 
+    @cached_property
+    def outcomes(self) -> Counter[str]:
+        """Finished items by label, Undecided included."""
+        return sum(self.sources.values(), Counter())
+
     @property
     def labels(self) -> dict[str, int]:
-        return {name: sum(row[name] for row in self.sources.values()) for name in self.task.label_names}
+        return {name: self.outcomes[name] for name in self.task.label_names}
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -70,7 +76,7 @@ class Summary:
             yield f"{name:22}{count:>9,}"
         for name, figure in self.agreement.items():
             value = "undefined" if figure.value is None else f"{figure.value:.6f}"
-            remark = figure.reason or f"95% interval {figure.low:.3f} to {figure.high:.3f}"
+            remark = figure.reason or f"95% interval {figure.interval}"
             yield f"{COEFFICIENT_TITLES[name]:22}{value:>9}  {remark}"
 
 

@@ -60,7 +60,7 @@ def _labels_by_source(summary: Summary) -> list[dict[str, Any]]:
     if rest := ranked[_SOURCES_SHOWN:]:
         rows.append((f"{len(rest):,} smaller sources", sum((labels for _, labels in rest), Counter())))
     if len(rows) > 1:
-        rows.append(("All", sum(summary.sources.values(), Counter())))
+        rows.append(("All", summary.outcomes))
     return [
         {"name": source, "bar": stacked([(name, style, labels[name]) for name, style in styles.items()])}
         for source, labels in rows

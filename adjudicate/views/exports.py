@@ -1,23 +1,121 @@
-"""Downloads."""
+"""Exports, and what the lead writes for the dataset card."""
 
 import tempfile
+from typing import Any
 
-from django.http import FileResponse, HttpRequest
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
 
-from adjudicate.gold import gold_rows
-from adjudicate.live import project_entries
-from adjudicate.writing import write_csv
-from annotate.models import Member
+from adjudicate import jobs
+from adjudicate.datasets import gather, write_for_card
+from adjudicate.exports.files import write_csv
+from adjudicate.exports.rows import gold_sheet
+from adjudicate.exports.writing import TABLES, guard_notes
+from adjudicate.models import Release
+from annotate.jobs import open_jobs
+from annotate.models import Member, Project
 from annotate.views.access import for_leads
+from annotate.views.jobs import follow
+from tercet.forms import Form, TextField
+from tercet.jobs.models import Job
+
+
+class _ExportForm(Form):
+    release = forms.TypedChoiceField(label="From", coerce=int, empty_value=None, required=False)
+    format = forms.ChoiceField(
+        widget=forms.RadioSelect,
+        initial="gold",
+        choices=[
+            ("gold", "Gold file: finished items with their labels"),
+            ("votes", "Votes: one row each, under pseudonyms"),
+            ("hf", "Hugging Face dataset, with its card"),
+            ("lm-eval", "Tasks for lm-evaluation-harness"),
+        ],
+    )
+    ending = forms.ChoiceField(
+        label="File type",
+        help_text="For the gold file and the votes. The other two come as a .zip.",
+        choices=[(".csv", "CSV"), (".xlsx", "Excel"), (".jsonl", "JSON Lines"), (".parquet", "Parquet")],
+    )
+    only_gold = forms.BooleanField(label="Only gold items", required=False)
+    exact = forms.BooleanField(
+        label="Exact CSV",
+        help_text="No apostrophe before a text that a spreadsheet would run as a formula.",
+        required=False,
+    )
+
+    def __init__(self, *args: Any, project: Project, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        releases = [
+            (release.number, f"Release {release.number}") for release in Release.of(project).reverse()
+        ]
+        self.offer("release", [("", "The project as it is now"), *releases])
+
+
+class _CardForm(Form):
+    purpose = TextField(help_text="What the set is for, and where its texts come from.", required=False)
+    annotators = TextField(
+        label="Who the annotators are",
+        help_text="Their background, training and pay, without names.",
+        required=False,
+    )
+    personal = TextField(
+        label="Personal information", help_text="Whether the texts hold any.", required=False
+    )
+    licence = forms.CharField(
+        help_text="The Hub's identifier, such as cc-by-4.0, mit or other.", required=False
+    )
 
 
 @for_leads
-def gold_csv(request: HttpRequest, member: Member) -> FileResponse:
+def choose(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    rows = gold_rows(project_entries(project), task=project.task)
-    write_csv(file, list(project.task.export_columns), rows, exact="exact" in request.GET)
-    file.seek(0)
-    return FileResponse(
-        file, as_attachment=True, filename=f"{project.slug}-gold.csv", content_type="text/csv; charset=utf-8"
+    saving = "card" in request.POST
+    form = _ExportForm(None if saving else request.POST or None, project=project, initial=request.GET.dict())
+    card = _CardForm(request.POST if saving else None, initial=project.card)
+    if form.is_valid():
+        with form.showing_refusals():
+            data = form.cleaned_data
+            data["ending"] = data["ending"] if data["format"] in TABLES else ".zip"
+            return follow(request, jobs.start_export(project, **data), project.slug)
+    if card.is_valid():
+        with card.showing_refusals("licence"):
+            write_for_card(project, **card.cleaned_data)
+            messages.success(request, "The card's texts are saved.")
+            return redirect("export", project.slug)
+    return render(
+        request, "adjudicate/export.html", {"form": form, "card": card, "jobs": open_jobs(project, "export")}
     )
+
+
+@for_leads
+def exported(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
+    job = get_object_or_404(Job, pk=pk, scope=member.project.scope, kind="export", state=Job.State.DONE)
+    path = jobs.exported_file(job)
+    if not path.exists():
+        messages.info(request, "Exports are kept for a day. Make this one again.")
+        return redirect("export", member.project.slug)
+    if "download" in request.GET:
+        return FileResponse(path.open("rb"), as_attachment=True, filename=job.params["name"])
+    return render(request, "adjudicate/exported.html", {"job": job, "size": path.stat().st_size})
+
+
+@for_leads
+def gold_csv(request: HttpRequest, member: Member) -> HttpResponseBase:
+    """The dashboard's one-click download."""
+    project, exact = member.project, "exact" in request.GET
+    if jobs.is_long(project):
+        job = jobs.start_export(
+            project, release=None, format="gold", ending=".csv", exact=exact, only_gold=False
+        )
+        return follow(request, job, project.slug)
+    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    for note in guard_notes(
+        write_csv(file, gold_sheet(gather(project).entries(), task=project.task), exact=exact)
+    ):
+        messages.info(request, note)
+    file.seek(0)
+    name = f"{project.slug}-gold.csv"
+    return FileResponse(file, as_attachment=True, filename=name, content_type="text/csv; charset=utf-8")

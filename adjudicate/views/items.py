@@ -33,7 +33,7 @@ class _FilterForm(Form):
             Item.of(project).exclude(source="").values_list("source", flat=True).order_by("source").distinct()
         )
         self.fields["source"].widget = forms.Select(choices=[("", "Any"), *((s, s) for s in sources[:300])])
-        self.fields["label"].choices = [("", "Any"), *enumerate(project.task.label_names)]  # type: ignore[attr-defined]
+        self.offer("label", [("", "Any"), *enumerate(label.heading for label in project.task.labels)])
 
     def narrow(self, items: QuerySet[Item]) -> QuerySet[Item]:
         if not self.is_valid():
@@ -61,7 +61,7 @@ def browse(request: HttpRequest, member: Member) -> HttpResponse:
 @for_reviewers
 def show(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     item = get_object_or_404(_with_votes(Item.of(member.project)), number=number)
-    names = member.project.task.label_names
+    names = [label.heading for label in member.project.task.labels]
     row = _describe(member.project, item)
     history = [
         (vote, choice, [names[change.label] for change in vote.changes.order_by("pk")])

@@ -1,13 +1,16 @@
 import sys
-from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.gold import gold_rows, record_entries
+from adjudicate.entries import record_entries
+from adjudicate.exports.dataset import Dataset
+from adjudicate.exports.files import write_csv
+from adjudicate.exports.rows import gold_sheet
+from adjudicate.exports.writing import counts_note, export, guard_notes
 from adjudicate.summary import summarise_records
-from adjudicate.writing import guard_note, replacing, write_csv
 from annotate.management.commands.create import add_task_arguments
 from annotate.projects import checked_language, checked_votes
 from annotate.reading import read_items
@@ -15,7 +18,6 @@ from annotate.reading.arguments import add_reading_options, describe, reading_op
 from annotate.tasks import load_task
 from tercet.command import TercetCommand
 from tercet.errors import TercetError
-from tercet.text import counted
 
 
 class Command(TercetCommand):
@@ -42,17 +44,21 @@ class Command(TercetCommand):
         ) as reading:
             self.note("\n".join(describe(reading.report)))
             summary = summarise_records(reading, task=task, votes=votes)
-            if output or not json:
-                rows = gold_rows(record_entries(reading, task=task, votes=votes), task=task)
-                with replacing(output) if output else nullcontext(sys.stdout.buffer) as target:
-                    guarded = write_csv(
-                        target, list(task.export_columns), rows, exact=exact, bom=bool(output)
-                    )
-                if guarded:
-                    self.note(guard_note(guarded))
-                self.note(
-                    f"Wrote {counted(summary.finished, 'item')}; left out {summary.items - summary.finished:,} pending."
+            entries = partial(record_entries, reading, task=task, votes=votes)
+            dataset = Dataset(
+                task=task,
+                summary=summary,
+                entries=entries,
+                pending=summary.items - summary.finished,
+                wanted=votes,
+            )
+            if output:
+                self.note("\n".join(export(dataset, output, exact=exact)))
+            elif not json:
+                guarded = write_csv(
+                    sys.stdout.buffer, gold_sheet(entries(), task=task), exact=exact, bom=False
                 )
+                self.note("\n".join([counts_note(dataset, summary.finished), *guard_notes(guarded)]))
         if json:
             self.print_json(summary.as_json())
         else:

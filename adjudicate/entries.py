@@ -1,0 +1,70 @@
+"""An item with its votes and verdict, as releases hold it and exports and scoring read it."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from adjudicate.summary import Group
+from adjudicate.verdicts import Status, Verdict, decide
+from annotate.reading import Given, Record
+from annotate.tasks import Task
+
+DEFAULT_SPLIT = "test"  # of an item that was never given one
+
+
+class Ballot(NamedTuple):
+    """A vote with nothing on it that names its voter."""
+
+    voter: str  # a pseudonym, or empty if anonymous
+    label: int
+    by_author: bool
+    counted: bool
+    time: str
+    seconds: float | None
+    manual: int | None
+
+
+class Entry(NamedTuple):
+    id: str
+    source: str
+    split: str
+    fields: dict[str, Any]
+    tally: tuple[int, ...]
+    wanted: int
+    verdict: Verdict
+    ballots: Sequence[Ballot] = ()
+
+    @property
+    def finished(self) -> bool:
+        return self.verdict.status is not Status.PENDING
+
+    @property
+    def group(self) -> Group:
+        given = Given(self.verdict.status.value, self.verdict.label) if self.verdict.given else None
+        return Group(self.source, self.tally, self.wanted, given)
+
+    def to_text(self) -> str:
+        """The stored form, which checksums are made of. Later versions must read it as it is."""
+        value = self._asdict() | {
+            "verdict": self.verdict._asdict(),
+            "ballots": [b._asdict() for b in self.ballots],
+        }
+        return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+
+    @staticmethod
+    def from_text(text: str) -> "Entry":
+        value = json.loads(text)
+        value["tally"] = tuple(value["tally"])
+        value["verdict"] = Verdict(**value["verdict"] | {"status": Status(value["verdict"]["status"])})
+        value["ballots"] = [Ballot(**ballot) for ballot in value["ballots"]]
+        return Entry(**value)
+
+
+def record_entries(records: Iterable[Record], *, task: Task, votes: int | None = None) -> Iterator[Entry]:
+    wanted = votes or task.votes
+    for number, record in enumerate(records, 1):
+        tally = record.tally(task)
+        verdict = decide(tally, wanted=wanted, given=record.given)
+        yield Entry(
+            record.id or str(number), record.source, record.split, record.fields, tally, wanted, verdict
+        )

@@ -1,0 +1,1 @@
+"""Writing a set of items in each export format. Nothing here needs Django."""

@@ -1,0 +1,166 @@
+"""The dataset card. Every figure comes from the data, and every claim about people from the lead."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import yaml
+
+from adjudicate.exports.dataset import Dataset
+from adjudicate.summary import COEFFICIENT_TITLES, Summary
+from adjudicate.verdicts import Status
+from annotate.tasks import UNDECIDED
+from tercet.markup import escape_markdown, fenced, markdown_table
+from tercet.text import counted
+
+# What only the lead can say, each with its heading.
+WRITTEN = {
+    "purpose": "Purpose",
+    "annotators": "Who the annotators are",
+    "personal": "Personal information",
+    "licence": "Licence",
+}
+_DTYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
+_SOURCES_SHOWN = 50
+
+
+class SplitFacts(NamedTuple):
+    name: str
+    size: int  # bytes
+    summary: Summary
+
+
+def write_card(
+    dataset: Dataset,
+    *,
+    summary: Summary,
+    columns: dict[str, type],
+    splits: list[SplitFacts],
+    origins: Counter[str],
+) -> str:
+    """`origins` counts the votes cast "here", those "imported", and those by an "author"."""
+    sections = [
+        f"# {escape_markdown(dataset.title)}",
+        f"{counted(summary.items, 'item')}. Task: {escape_markdown(dataset.task.title or dataset.task.name)}. "
+        + (
+            f"This is release {dataset.release}."
+            if dataset.release
+            else "This is a live project, not a release."
+        ),
+        *_written(dataset, "purpose"),
+        *_contents(summary, splits),
+        *_procedure(dataset, summary, origins),
+        *_written(dataset, "annotators"),
+        *_agreement(summary),
+        *_models(dataset),
+        *_written(dataset, "personal"),
+        *_written(dataset, "licence"),
+    ]
+    return f"---\n{_metadata(dataset, columns, splits)}---\n\n" + "\n\n".join(sections) + "\n"
+
+
+def _metadata(dataset: Dataset, columns: dict[str, type], splits: list[SplitFacts]) -> str:
+    licence = dataset.written.get("licence", "")
+    metadata = {
+        "pretty_name": dataset.title,
+        "language": [dataset.language.partition("-")[0]] if dataset.language else None,
+        "license": licence or None,
+        "task_categories": ["text-classification"],
+        "dataset_info": {
+            "features": [{"name": heading, "dtype": _DTYPES[kind]} for heading, kind in columns.items()],
+            "splits": [
+                {"name": s.name, "num_bytes": s.size, "num_examples": s.summary.items} for s in splits
+            ],
+            "dataset_size": sum(split.size for split in splits),
+        },
+        "configs": [
+            {
+                "config_name": "default",
+                "data_files": [{"split": s.name, "path": f"data/{s.name}-*"} for s in splits],
+            }
+        ],
+    }
+    known = {key: value for key, value in metadata.items() if value}
+    return yaml.safe_dump(known, sort_keys=False, allow_unicode=True)
+
+
+def _written(dataset: Dataset, topic: str) -> list[str]:
+    return [f"## {WRITTEN[topic]}", dataset.written.get(topic) or "Not stated."]
+
+
+def _contents(summary: Summary, splits: list[SplitFacts]) -> Iterator[str]:
+    gold = summary.statuses[Status.GOLD]
+    names = [*summary.task.label_names, *([UNDECIDED] if summary.statuses[Status.UNDECIDED] else [])]
+
+    def row(title: str, labels: Counter[str]) -> list[object]:
+        return [title, *(labels[name] for name in names), labels.total()]
+
+    yield "## Contents"
+    yield markdown_table(["Label", "Items"], [[name, summary.outcomes[name]] for name in names])
+    yield markdown_table(["Gold", "Items"], [["Yes", gold], ["No", summary.items - gold]])
+    yield markdown_table(
+        ["Split", *names, "Items"], [row(split.name, split.summary.outcomes) for split in splits]
+    )
+    if any(summary.sources):
+        ranked = sorted(summary.sources.items(), key=lambda pair: -pair[1].total())
+        rows = [row(source or "No source", labels) for source, labels in ranked[:_SOURCES_SHOWN]]
+        if rest := ranked[_SOURCES_SHOWN:]:
+            rows.append(row(f"{len(rest):,} smaller sources", sum((labels for _, labels in rest), Counter())))
+        yield markdown_table(["Source", *names, "Items"], rows)
+
+
+def _procedure(dataset: Dataset, summary: Summary, origins: Counter[str]) -> Iterator[str]:
+    task = dataset.task
+    yield "## How the labels were made"
+    meanings = [", ".join(filter(None, [label.title, label.explanation])) for label in task.labels]
+    yield markdown_table(["Label", task.question or "Meaning"], zip(task.label_names, meanings, strict=True))
+    if voted := summary.items - summary.given:
+        yield (
+            f"{counted(voted, 'item has', 'items have')} {counted(dataset.wanted, 'vote')} each. An item is gold if "
+            "all its votes agree. If more than half agree it takes their label and is not gold. Otherwise it is "
+            f"{UNDECIDED}. The `votes_` columns count the votes for each label."
+        )
+        yield (
+            f"Of the {summary.votes:,} votes, {origins['here']:,} were cast in Tercet by people who saw the texts "
+            f"and the manual, and {origins['imported']:,} were imported from files. {origins['author']:,} are "
+            "marked as the label that the item's author intended."
+        )
+    if summary.given:
+        yield f"{counted(summary.given, 'item was', 'items were')} imported with a final label and no votes."
+    if dataset.leads_voted:
+        yield "Leads or reviewers, who could see the other votes, were allowed to cast counted votes."
+    if dataset.pending:
+        yield f"Left out: {counted(dataset.pending, 'item')} still short of votes."
+    if dataset.only_gold:
+        yield "Only gold items are included, so agreement among them says nothing about the task."
+
+
+def _agreement(summary: Summary) -> Iterator[str]:
+    if not summary.votes:
+        return
+    yield "## Agreement"
+    yield markdown_table(
+        ["Figure", "Value", "95% interval", "Items"],
+        (
+            [COEFFICIENT_TITLES[name], "undefined" if f.value is None else f"{f.value:.3f}", f.interval, f.n]
+            for name, f in summary.agreement.items()
+        ),
+    )
+
+
+def _models(dataset: Dataset) -> Iterator[str]:
+    used = {result["Prompt"] for result in dataset.results}
+    language = dataset.language.partition("-")[0]
+    prompts = {
+        name: p for name, p in dataset.prompts.items() if name in used or p.language in ("", language or "en")
+    }
+    if prompts:
+        yield "## Prompts"
+        yield "A language model is scored by the likelihood of each label's continuation, after a space."
+    for name, prompt in prompts.items():
+        yield f"### {name}"
+        yield fenced(prompt.description + prompt.template)
+        yield markdown_table(["Label", "Continuation"], prompt.choices.items())
+    if dataset.results:
+        yield "## Model results"
+        yield markdown_table(list(dataset.results[0]), [list(result.values()) for result in dataset.results])

@@ -1,0 +1,58 @@
+"""A dataset repository for the Hugging Face Hub."""
+
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import tee
+from pathlib import Path
+from typing import IO, Any
+
+from adjudicate.entries import DEFAULT_SPLIT, Entry
+from adjudicate.exports.card import SplitFacts, write_card
+from adjudicate.exports.dataset import Dataset
+from adjudicate.exports.files import write_parquet
+from adjudicate.exports.rows import Sheet, gold_sheet
+from adjudicate.splits import in_usual_order
+from adjudicate.summary import Group, summarise
+
+
+def write_repository(folder: Path, dataset: Dataset) -> None:
+    groups: defaultdict[str, Counter[Group]] = defaultdict(Counter)
+    origins: Counter[str] = Counter()
+    # Read once and set aside, so that the card and the files agree although people go on voting.
+    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
+        for entry in dataset.entries():
+            groups[entry.split or DEFAULT_SPLIT][entry.group] += 1
+            for ballot in entry.ballots:
+                origins["here" if ballot.time else "imported"] += ballot.counted
+                origins["author"] += ballot.by_author
+            print(entry._replace(ballots=()).to_text(), file=spool)
+        _write(folder, dataset, spool, groups, origins)
+
+
+def _write(
+    folder: Path, dataset: Dataset, spool: IO[str], groups: dict[str, Counter[Group]], origins: Counter[str]
+) -> None:
+    task = dataset.task
+    summary = summarise(sum(groups.values(), Counter()), task=task)
+    columns = gold_sheet((), task=task, typed=True).columns
+    counts = [f"votes_{name.lower().replace(' ', '_')}" for name in task.label_names] if summary.votes else []
+    columns |= dict.fromkeys(counts, int)
+
+    def rows(entries: Iterator[Entry]) -> Iterator[dict[str, Any]]:
+        for_rows, for_counts = tee(entries)
+        for row, entry in zip(gold_sheet(for_rows, task=task, typed=True).rows, for_counts, strict=True):
+            yield row | dict(zip(counts, entry.tally, strict=False))
+
+    (folder / "data").mkdir()
+    splits = []
+    for split in in_usual_order(groups):
+        with (folder / "data" / f"{split}-00000-of-00001.parquet").open("wb") as file:
+            spool.seek(0)
+            entries = (
+                entry for entry in map(Entry.from_text, spool) if (entry.split or DEFAULT_SPLIT) == split
+            )
+            size = write_parquet(file, Sheet(columns, rows(entries), {}))
+        splits.append(SplitFacts(split, size, summarise(groups[split], task=task)))
+    card = write_card(dataset, summary=summary, columns=columns, splits=splits, origins=origins)
+    (folder / "README.md").write_text(card, encoding="utf-8")

@@ -1,0 +1,73 @@
+"""The columns and rows of each table that we export."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from adjudicate.entries import DEFAULT_SPLIT, Entry
+from adjudicate.verdicts import Status
+from annotate.tasks import Task
+
+
+class Sheet(NamedTuple):
+    columns: dict[str, type]  # each heading, and the type of its values
+    rows: Iterable[dict[str, Any]]
+    # For a column of text, the columns of its offsets, which must move if the text does.
+    offsets: dict[str, list[str]]
+
+
+def label_type(task: Task) -> type:
+    """Labels that are all numbers, as WiC's are, are published as numbers."""
+    return int if all(name.isdecimal() and str(int(name)) == name for name in task.label_names) else str
+
+
+def gold_sheet(entries: Iterable[Entry], *, task: Task, typed: bool = False, with_id: bool = False) -> Sheet:
+    """`typed` is for formats that know numbers; there an undecided item has no number for a label."""
+    shown = task.export_columns
+    if with_id:
+        shown = {name: name for name in ("id", "split") if name not in shown.values()} | shown
+    numbers = {*task.offset_names, *(["label"] if typed and label_type(task) is int else [])}
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for entry in entries:
+            if entry.finished:
+                label = entry.verdict.label_name(task)
+                values = _item_values(entry) | {
+                    "label": (int(label) if label.isdecimal() else None) if "label" in numbers else label,
+                    "gold": "Yes" if entry.verdict.status is Status.GOLD else "No",
+                    "status": entry.verdict.status.value,
+                }
+                yield {heading: values[value] for heading, value in shown.items()}
+
+    columns: dict[str, type] = {heading: int if value in numbers else str for heading, value in shown.items()}
+    return Sheet(columns, rows(), _offsets(task, shown))
+
+
+def votes_sheet(entries: Iterable[Entry], *, task: Task) -> Sheet:
+    item = {
+        name: int if name in task.offset_names else str
+        for name in ("id", "split", "source", *task.value_names)
+    }
+    vote = {"voter": str, "label": str, "by_author": bool, "counted": bool, "time": str, "seconds": float}
+    rows = (
+        {
+            **_item_values(entry),
+            **ballot._asdict(),
+            "label": task.label_names[ballot.label],
+            "manual_version": ballot.manual,
+        }
+        for entry in entries
+        for ballot in entry.ballots
+    )
+    return Sheet(item | vote | {"manual_version": int}, rows, _offsets(task, {name: name for name in item}))
+
+
+def _item_values(entry: Entry) -> dict[str, Any]:
+    return {"id": entry.id, "split": entry.split or DEFAULT_SPLIT, "source": entry.source, **entry.fields}
+
+
+def _offsets(task: Task, shown: dict[str, str]) -> dict[str, list[str]]:
+    return {
+        heading: [other for other, value in shown.items() if value in (target.start, target.end)]
+        for heading, name in shown.items()
+        if (target := task.targets.get(name))
+    }

@@ -1,0 +1,111 @@
+"""Choosing a format, and putting an export in place whole or not at all."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from adjudicate.entries import Entry
+from adjudicate.exports.card import WRITTEN
+from adjudicate.exports.dataset import Dataset
+from adjudicate.exports.files import ENDINGS, write_sheet
+from adjudicate.exports.harness import write_tasks
+from adjudicate.exports.hub import write_repository
+from adjudicate.exports.rows import gold_sheet, votes_sheet
+from adjudicate.verdicts import Status
+from tercet.errors import TercetError
+from tercet.text import counted
+
+TABLES = ("gold", "votes")
+FORMATS = (*TABLES, "hf", "lm-eval")
+
+
+def export(
+    dataset: Dataset, path: Path, *, format: str = "gold", exact: bool = False, only_gold: bool = False
+) -> list[str]:
+    """Write a file, or for `hf` and `lm-eval` a folder or a .zip. Returns what the user should be told."""
+    ending = path.suffix.lower()
+    _check_target(path, format)
+    statuses = dataset.summary.statuses
+    items = statuses[Status.GOLD] if only_gold else dataset.summary.finished
+    if not items and format not in TABLES:
+        raise TercetError("No item is finished yet, so there is no dataset to export.")
+    notes = [counts_note(dataset, items)]
+    if only_gold:
+        dataset = replace(dataset, only_gold=True, entries=partial(_gold_entries, dataset))
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".tercet-") as scratch:
+        draft = Path(scratch) / "draft"
+        if format in TABLES:
+            typed = ending in (".jsonl", ".parquet")
+            sheet = (
+                votes_sheet(dataset.entries(), task=dataset.task)
+                if format == "votes"
+                else gold_sheet(dataset.entries(), task=dataset.task, typed=typed, with_id=typed)
+            )
+            with draft.open("wb") as file:
+                notes += guard_notes(write_sheet(file, sheet, ending=ending, exact=exact))
+        else:
+            draft.mkdir()
+            notes += _write_folder(draft, dataset, format, path)
+            if ending == ".zip":
+                draft = Path(shutil.make_archive(str(draft), "zip", draft))
+        _put_in_place(draft, path)
+    return notes
+
+
+def counts_note(dataset: Dataset, items: int) -> str:
+    not_gold = f" and {rest:,} not gold" if (rest := dataset.summary.finished - items) else ""
+    return f"Wrote {counted(items, 'item')}; left out {dataset.pending:,} pending{not_gold}."
+
+
+def guard_notes(guarded: int) -> list[str]:
+    note = (
+        f"Guarded {counted(guarded, 'cell')} with an apostrophe, so that no spreadsheet runs a formula. "
+        "An exact CSV (--exact), XLSX, JSON Lines and Parquet keep every character."
+    )
+    return [note] if guarded else []
+
+
+def _gold_entries(dataset: Dataset) -> Iterator[Entry]:
+    return (entry for entry in dataset.entries() if entry.verdict.status is Status.GOLD)
+
+
+def _write_folder(folder: Path, dataset: Dataset, format: str, path: Path) -> list[str]:
+    if format == "hf":
+        write_repository(folder, dataset)
+        unsaid = [topic for topic in WRITTEN if not dataset.written.get(topic)]
+        return [f"The card does not state: {', '.join(unsaid)}. See the Export page, or: tercet card"] * bool(
+            unsaid
+        )
+    names = write_tasks(folder, dataset)
+    where = path.stem if path.suffix.lower() == ".zip" else path
+    notes = [
+        f"The tasks are {', '.join(names)}. Run: lm_eval --include_path {where} --tasks {names[-1]} --model …"
+    ]
+    if (undecided := dataset.summary.statuses[Status.UNDECIDED]) and not dataset.only_gold:
+        notes.append(f"Of those items, {undecided:,} undecided have no answer and are left out too.")
+    return notes
+
+
+def _check_target(path: Path, format: str) -> None:
+    if not path.parent.is_dir():
+        raise TercetError(f"{path}: there is no folder {path.parent}.")
+    ending = path.suffix.lower()
+    if format in TABLES and (ending not in ENDINGS or path.is_dir()):
+        raise TercetError(f"{path}: the name must end in {', '.join(ENDINGS)}, and be that of a file.")
+    if format not in TABLES and ending != ".zip":
+        if ending in ENDINGS or path.is_file():
+            raise TercetError(f"{path}: the {format} format is a folder. Name a folder, or a .zip file.")
+        # A clone of the Hub's repository may be the target, but nothing of the user's is overwritten.
+        if path.is_dir() and any(not part.name.startswith(".") for part in path.iterdir()):
+            raise TercetError(f"{path} is not empty. Name a new folder, or empty this one.")
+
+
+def _put_in_place(draft: Path, path: Path) -> None:
+    if draft.is_dir() and path.is_dir():
+        for part in draft.iterdir():
+            shutil.move(part, path)
+    else:
+        draft.replace(path)

@@ -1,0 +1,66 @@
+"""What a release holds, and how it differs from the last."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from adjudicate.entries import Entry
+from adjudicate.models import Release
+from adjudicate.releases import CHANGES, release_entries
+from adjudicate.splits import in_usual_order
+from annotate.models import Item
+from annotate.tasks import Task
+from tercet.text import quote
+
+_SHARED_SHOWN = 20
+
+
+def sameness(text: str) -> int:
+    """Equal, within one process, for texts that differ only in case and spacing."""
+    return hash(" ".join(text.casefold().split()))
+
+
+def release_facts(
+    release: Release, last: Release | None, *, entries: Callable[[], Iterator[Entry]]
+) -> dict[str, Any]:
+    task = release.project.task
+    groups: Counter[tuple] = Counter()
+    splits: defaultdict[str, list[int]] = defaultdict(lambda: [0] * (len(task.labels) + 1))
+    for entry in entries():
+        groups[entry.group] += 1
+        splits[entry.split][-1 if entry.verdict.label is None else entry.verdict.label] += 1
+    shared = list(_shared_sentences(entries(), task)) if len(splits) > 1 else []
+    return {
+        "groups": [[*group, items] for group, items in groups.items()],
+        "splits": [[split, splits[split]] for split in in_usual_order(splits)],
+        "pending": Item.of(release.project).count() - groups.total(),
+        "shared_sentences": len(shared),
+        "shared_examples": shared[:_SHARED_SHOWN],
+        "changes": _changes(release, last, entries()) if last else None,
+    }
+
+
+def _shared_sentences(entries: Iterator[Entry], task: Task) -> Iterator[str]:
+    words = {target.word for target in task.targets.values()}
+    first_seen: dict[int, tuple[str, str] | None] = {}
+    for entry in entries:
+        for text in (entry.fields[field.name] for field in task.fields if field.name not in words):
+            first = first_seen.setdefault(sameness(text), (entry.split, entry.id))
+            if first and first[0] != entry.split:
+                first_seen[sameness(text)] = None
+                yield f"{quote(text, limit=80)} is in item {first[1]} ({first[0]}) and item {entry.id} ({entry.split})."
+
+
+def _changes(release: Release, last: Release, entries: Iterator[Entry]) -> dict[str, int]:
+    before = {
+        entry.id: (entry.verdict, entry.split, hash(tuple(entry.ballots))) for entry in release_entries(last)
+    }
+    changes = Counter(dict.fromkeys(CHANGES, 0))
+    for entry in entries:
+        if not (old := before.pop(entry.id, None)):
+            changes["added"] += 1
+            continue
+        changes["with another verdict"] += old[0] != entry.verdict
+        changes["in another split"] += old[1] != entry.split
+        changes["with other votes"] += old[0] == entry.verdict and old[2] != hash(tuple(entry.ballots))
+    return {**changes, "removed": len(before), "manual": release.manual != last.manual, "since": last.number}

@@ -1,0 +1,66 @@
+"""Releases and exports as jobs."""
+
+from pathlib import Path
+
+from django.urls import reverse
+
+from adjudicate.datasets import gather
+from adjudicate.exports.writing import export
+from adjudicate.freezing import make_release
+from adjudicate.models import Release
+from adjudicate.splits import Shares
+from annotate.jobs import LONG_ITEMS, project_of, start_job
+from annotate.models import Item, Project
+from tercet import datafolder
+from tercet.jobs.models import Job
+from tercet.jobs.running import Step, handler
+
+
+def start_release(project: Project, *, shares: Shares, seed: int | None) -> Job:
+    return start_job(
+        project, "release", title="Making a release", long=is_long(project), shares=shares, seed=seed
+    )
+
+
+def start_export(
+    project: Project, *, release: int | None, format: str, ending: str, exact: bool, only_gold: bool
+) -> Job:
+    name = f"{project.slug}{f'-{release}' if release else ''}-{format}{ending}"
+    options = {"format": format, "exact": exact, "only_gold": only_gold}
+    long = is_long(project)
+    return start_job(
+        project, "export", title=f"Exporting {name}", long=long, release=release, name=name, options=options
+    )
+
+
+def exported_file(job: Job) -> Path:
+    return datafolder.folder("exports") / f"{job.pk}-{job.params['name']}"
+
+
+def is_long(project: Project) -> bool:
+    return Item.objects.filter(project=project)[LONG_ITEMS:].exists()
+
+
+@handler("release")
+def _release(step: Step) -> None:
+    project, params = project_of(step), step.job.params
+    release, is_new = make_release(
+        project, shares=params["shares"], seed=params["seed"], progress=step.progress
+    )
+    message = (
+        f"Release {release.number} is made."
+        if is_new
+        else f"Nothing has changed since release {release.number}."
+    )
+    step.finish({"page": reverse("release", args=[project.slug, release.number]), "message": message})
+
+
+@handler("export")
+def _export(step: Step) -> None:
+    project, params = project_of(step), step.job.params
+    datafolder.clear_old("exports")
+    release = Release.of(project).get(number=params["release"]) if params["release"] else None
+    path = exported_file(step.job)
+    notes = export(gather(project, release, format=params["options"]["format"]), path, **params["options"])
+    notes = [note.replace(path.stem, Path(params["name"]).stem) for note in notes]
+    step.finish({"page": reverse("exported", args=[project.slug, step.job.pk]), "notes": notes})

@@ -1,0 +1,25 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from adjudicate.datasets import write_for_card
+from adjudicate.exports.card import WRITTEN
+from annotate.projects import find_project
+from tercet.command import TercetCommand
+
+
+class Command(TercetCommand):
+    help = "Set and print the parts of the dataset card that only a lead can write"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        for topic, heading in WRITTEN.items():
+            parser.add_argument(f"--{topic}", metavar="TEXT", help=heading.lower())
+
+    def handle(self, *, slug: str, **arguments: Any) -> None:
+        project = find_project(slug)
+        write_for_card(
+            project, **{topic: arguments[topic] for topic in WRITTEN if arguments[topic] is not None}
+        )
+        for topic, heading in WRITTEN.items():
+            self.stdout.write(f"{heading}: {project.card.get(topic) or 'not stated'}")

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from adjudicate.freezing import make_release
+from adjudicate.releases import describe_release
+from adjudicate.splits import EXAMPLE, parse_shares
+from annotate.projects import find_project
+from tercet.command import TercetCommand, whole_number
+
+
+class Command(TercetCommand):
+    help = "Freeze a project's finished items"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("--splits", metavar="SHARES", help=f"for items that have none, such as {EXAMPLE}")
+        parser.add_argument("--seed", type=whole_number, metavar="N")
+
+    def handle(self, *, slug: str, splits: str | None, seed: int | None, **_: Any) -> None:
+        release, is_new = make_release(
+            find_project(slug), shares=parse_shares(splits) if splits else (), seed=seed
+        )
+        if is_new:
+            self.note("\n".join([*describe_release(release), *release.facts["shared_examples"]]))
+        else:
+            self.note("Nothing has changed since the last release.")
+        self.stdout.write(str(release))

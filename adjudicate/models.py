@@ -1,0 +1,39 @@
+from django.db import models
+from django.utils import timezone
+
+from annotate.models import Item, Project
+
+
+class Release(models.Model):
+    """Written in short steps, and seen by nobody until it has a checksum. A trigger then refuses changes."""
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="releases")
+    number = models.PositiveIntegerField()
+    manual = models.PositiveIntegerField()
+    leads_voted = models.BooleanField()
+    shares = models.JSONField(default=list)  # [split, share] pairs by which new items were assigned
+    seed = models.PositiveIntegerField(default=0)
+    checksum = models.CharField(max_length=64, blank=True)
+    facts = models.JSONField(default=dict)  # counts and changes, so that pages need not read every item
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("project", "number", name="release_numbered_once")]
+
+    def __str__(self) -> str:
+        return f"{self.project.slug}@{self.number}"
+
+    @staticmethod
+    def of(project: Project) -> models.QuerySet["Release"]:
+        return project.releases.exclude(checksum="").order_by("number")
+
+
+class ReleasedItem(models.Model):
+    release = models.ForeignKey(Release, models.CASCADE, db_index=False, related_name="items")
+    item = models.ForeignKey(Item, models.PROTECT, related_name="+")
+    number = models.PositiveIntegerField()  # the item's, which gives the order
+    split = models.CharField(max_length=40)
+    entry = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["release", "number"], name="item_released_once")]

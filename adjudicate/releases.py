@@ -1,0 +1,80 @@
+"""Finding and reading releases."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from adjudicate.entries import Entry
+from adjudicate.models import Release
+from adjudicate.summary import Group, Summary, summarise
+from annotate.models import Project
+from annotate.projects import find_project
+from annotate.reading import Given
+from tercet.errors import TercetError
+from tercet.text import counted, quote
+
+CHANGES = ("added", "removed", "with another verdict", "in another split", "with other votes")
+
+
+def find_release(name: str) -> Release:
+    """The release that `slug@3` names."""
+    slug, _, number = name.partition("@")
+    releases = {str(release.number): release for release in Release.of(find_project(slug))}
+    if number in releases:
+        return releases[number]
+    if not releases:
+        raise TercetError(f"{quote(slug)} has no release yet. Make one with: tercet release {slug}")
+    raise TercetError(f"{quote(name)} names no release. The latest is {slug}@{list(releases)[-1]}.")
+
+
+def checksum(project: Project, manual: int, entries: Iterable[str]) -> str:
+    """SHA-256 of the task, the manual and the items, a line each."""
+    version = project.manuals.get(number=manual)
+    head = [project.definition, json.dumps([version.number, version.text, version.examples], sort_keys=True)]
+    digest = hashlib.sha256("\n".join(head).encode())
+    for entry in entries:
+        digest.update(b"\n" + entry.encode())
+    return digest.hexdigest()
+
+
+def stored_entries(release: Release) -> Iterator[str]:
+    return release.items.order_by("number").values_list("entry", flat=True).iterator(2000)
+
+
+def verify(release: Release) -> None:
+    if checksum(release.project, release.manual, stored_entries(release)) != release.checksum:
+        raise TercetError(
+            f"{release} no longer matches its checksum: the database was altered. Restore a backup."
+        )
+
+
+def release_entries(release: Release) -> Iterator[Entry]:
+    return map(Entry.from_text, stored_entries(release))
+
+
+def release_summary(release: Release) -> Summary:
+    groups = Counter(
+        {
+            Group(source, tuple(tally), wanted, given and Given(*given)): items
+            for source, tally, wanted, given, items in release.facts["groups"]
+        }
+    )
+    return summarise(groups, task=release.project.task)
+
+
+def split_sizes(release: Release) -> dict[str, int]:
+    return {split: sum(labels) for split, labels in release.facts["splits"]}
+
+
+def describe_release(release: Release) -> Iterator[str]:
+    """What it holds and what changed, in sentences."""
+    facts, sizes = release.facts, split_sizes(release)
+    splits = ", ".join(f"{size:,} {split}" for split, size in sizes.items())
+    yield f"{counted(sum(sizes.values()), 'item')}: {splits}. Left out: {facts['pending']:,} pending."
+    if changes := facts["changes"]:
+        told = [f"{counted(changes[what], 'item')} {what}" for what in CHANGES if changes[what]]
+        told += ["a new manual"] * changes["manual"]
+        yield f"Since release {changes['since']}: {', '.join(told)}."
+    if shared := facts["shared_sentences"]:
+        yield f"{counted(shared, 'sentence is', 'sentences are')} in more than one split."
