@@ -1,30 +1,54 @@
 """How an item and the labels are shown, wherever they are shown."""
 
+import re
 from typing import Any, NamedTuple
 
 from annotate.tasks import Task
 
+_WRITTEN_TARGET = re.compile(r"(.*?)\[\[(.+?)\]\](.*)", re.DOTALL)
+
 
 class Line(NamedTuple):
-    """One field of an item."""
+    """One field of an item, cut around its target. With none, all of it is `before`."""
 
+    name: str
     heading: str
-    text: str
+    before: str
+    target: str = ""
+    after: str = ""
 
 
 class Choice(NamedTuple):
     place: int  # picks the label's colour
     name: str
+    heading: str
     key: str
     explanation: str
 
 
 def lines(task: Task, fields: dict[str, Any]) -> list[Line]:
-    return [Line(field.heading, fields[field.name]) for field in task.fields]
+    """Cut here, because a browser counts UTF-16 units and our offsets count code points."""
+    cut = []
+    for field in task.fields:
+        text = fields[field.name]
+        parts = [text]
+        if field.target and field.target.start in fields:
+            start, end = fields[field.target.start], fields[field.target.end]
+            parts = [text[:start], text[start:end], text[end:]]
+        elif field.target and (written := _WRITTEN_TARGET.fullmatch(text)):  # an example in the manual
+            parts = list(written.groups())
+        cut.append(Line(field.name, field.heading, *parts))
+    return cut
+
+
+def for_annotator(task: Task, fields: dict[str, Any]) -> dict[str, Any]:
+    """An item as the labelling page is sent it."""
+    marked = {line.name: line[2:] for line in lines(task, fields) if line.target} if task.targets else {}
+    return {"fields": fields, "marked": marked} if marked else {"fields": fields}
 
 
 def choices(task: Task) -> list[Choice]:
     return [
-        Choice(place, label.name, key, label.explanation)
+        Choice(place, label.name, label.heading, key, label.explanation)
         for place, (label, key) in enumerate(zip(task.labels, task.keys, strict=True))
     ]

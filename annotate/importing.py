@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 
-from annotate.models import Import, Item, Project, Slot, Vote
+from annotate.models import Assignment, Import, Item, Project, Slot, Vote
 from annotate.reading import Reading, ReadingOptions, Report, read_items
 from annotate.reading.records import voter_key
 from annotate.reading.report import Problem
@@ -19,10 +19,11 @@ from annotate.storing import store_records
 from annotate.voters import ImportedVoters
 from tercet import bulk
 from tercet.errors import TercetError
-from tercet.text import quote
+from tercet.text import counted, quote
 
 # An import that has written nothing for this long was killed.
 _ABANDONED_AFTER = timedelta(seconds=60)
+_BUSY = "Another file is being imported into this project. Try again in a minute."
 
 
 class Imported(NamedTuple):
@@ -40,6 +41,7 @@ def import_file(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Imported:
     """Add a file's items, or raise a ReadError with everything that is wrong and add none."""
+    only_new = bool(options and options.only_new)
     with read_items(
         path,
         task=project.task,
@@ -54,61 +56,77 @@ def import_file(
         if earlier := imported.first():
             return Imported(reading.report, earlier)
         if dry_run:
-            _compare(project, reading)
+            _compare(project, reading, only_new=only_new)
             return Imported(reading.report, None)
         with _batch(project, reading.report, checksum) as batch:
             if imported.exists():
                 raise TercetError("This file was imported a moment ago. Nothing was added.")
-            _compare(project, reading)
-            _write(batch, reading, progress)
+            known = _compare(project, reading, only_new=only_new)
+            _write(batch, reading, progress, leave_out=known)
         bulk.analyse(Item, Slot, Vote)
         return Imported(reading.report, None)
 
 
-def _compare(project: Project, reading: Reading) -> None:
-    """Check the file against what the project holds."""
+def _compare(project: Project, reading: Reading, *, only_new: bool) -> set[int]:
+    """Check the file against what the project holds. Returns the rows to leave out."""
     items, report = Item.of(project), reading.report
+    known: set[int] = set()
     if not items.exists():
-        return
+        return known
     digests = set(items.values_list("digest", flat=True).iterator())
     linked = ImportedVoters(project).linked()
     for records in reading.batches():
         taken = set(items.filter(key__in=[r.id for r in records if r.id]).values_list("key", flat=True))
         for record in records:
-            if record.id in taken:
+            if only_new and record.digest in digests:
+                known.add(record.row)
+                report.count(record.complete(project.votes_wanted), len(record.votes), sign=-1)
+            elif record.id in taken:
                 text = "The project already has an item with this id. Change it, or say that no column is the id."
                 report.error(Problem(text, option="--map id="), record.row)
             elif record.digest in digests:
-                report.warn(Problem("The project already has this pair. Both are kept."), record.row)
+                report.warn(
+                    Problem("The project already has this pair. Both are kept.", option="--only-new"),
+                    record.row,
+                )
             people = [
                 linked[key] for vote in record.votes if linked and (key := voter_key(vote.voter)) in linked
             ]
             if len(set(people)) < len(people):
                 report.error(Problem("Two of these voters are linked to one member. Unlink one."), record.row)
+    if known:
+        report.notes.append(
+            f"Left out, with their votes: {counted(len(known), 'pair')} that the project has."
+        )
+    if not report.items:
+        report.error(Problem("The project already has every pair of this file."))
     report.check()
+    return known
 
 
 @contextmanager
 def _batch(project: Project, report: Report, checksum: str) -> Iterator[Import]:
-    for abandoned in project.imports.filter(done=False, touched__lt=timezone.now() - _ABANDONED_AFTER):
-        discard(abandoned)
+    # The same file again is a retry, and need not wait for its killed forerunner to be given up.
+    given_up = Q(touched__lt=timezone.now() - _ABANDONED_AFTER) | Q(checksum=checksum)
+    for abandoned in project.imports.filter(given_up, done=False):
+        _discard(abandoned)
     try:
         with transaction.atomic():
             name = quote(report.name, limit=40)[1:-1] if not report.name.isprintable() else report.name[-255:]
             batch = project.imports.create(name=name, checksum=checksum, item_count=report.items)
     except IntegrityError:
-        raise TercetError(
-            "Another file is being imported into this project. Try again in a minute."
-        ) from None
+        raise TercetError(_BUSY) from None
     try:
         yield batch
         _touch(batch, done=True)
     except BaseException:
-        discard(batch)
+        _discard(batch)
         raise
 
 
-def _write(batch: Import, reading: Reading, progress: Callable[[int, int], None]) -> None:
+def _write(
+    batch: Import, reading: Reading, progress: Callable[[int, int], None], *, leave_out: set[int]
+) -> None:
     project = batch.project
     last = Item.objects.filter(project=project).aggregate(last=Max("number", default=0))["last"]
     voters = ImportedVoters(project)
@@ -119,7 +137,11 @@ def _write(batch: Import, reading: Reading, progress: Callable[[int, int], None]
         else set()
     )
     done = 0
-    for records in reading.batches():
+    batch.item_count = reading.report.items
+    batch.save(update_fields=["item_count"])
+    for read in reading.batches():
+        if not (records := [record for record in read if record.row not in leave_out]):
+            continue
         with bulk.short_step():
             _touch(batch)
             store_records(
@@ -137,7 +159,28 @@ def _touch(batch: Import, *, done: bool = False) -> None:
         raise TercetError("This import stalled and was given up. Nothing was imported; try again.")
 
 
-def discard(batch: Import) -> None:
+def undo_import(batch: Import) -> None:
+    """Remove an import on which nobody has voted and from which nothing was released."""
+    items = Item.objects.filter(project=batch.project_id, batch=batch)
+    try:
+        with transaction.atomic():
+            Import.objects.filter(pk=batch.pk).update(done=False, touched=timezone.now())
+            # Locking every item that was served waits out the votes that are on their way.
+            served = Assignment.objects.filter(member__project=batch.project_id).values("item")
+            list(items.filter(pk__in=served).select_for_update(no_key=True).values_list("pk"))
+            if votes := Vote.objects.filter(item__in=items).exclude(cast=None).count():
+                raise TercetError(
+                    f"{quote(batch.name)} cannot be undone: its items have {counted(votes, 'vote')} cast here."
+                )
+            if items.exclude(frozen_in=None).exists():
+                raise TercetError(f"{quote(batch.name)} cannot be undone: its items are in a release.")
+            Slot.objects.filter(batch=batch).exclude(holder=None).update(holder=None, expires=None)
+    except IntegrityError:
+        raise TercetError(_BUSY) from None
+    _discard(batch)
+
+
+def _discard(batch: Import) -> None:
     """Remove an unfinished import, in steps as short as those that wrote it."""
     if not Import.unfinished().filter(pk=batch.pk).update(checksum=""):
         return

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
 from annotate.models import ManualVersion, Member, Project
+from tercet.errors import Conflict
 
 # With HTML off, markdown-it escapes every tag and refuses script links. An image would call another host.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
@@ -17,12 +18,18 @@ def current_manual(project: Project) -> ManualVersion:
 
 
 @transaction.atomic
-def save_manual(project: Project, *, text: str, examples: list[dict[str, Any]]) -> ManualVersion:
+def save_manual(
+    project: Project, *, text: str, examples: list[dict[str, Any]], based_on: int | None = None
+) -> ManualVersion:
     """Store a new version, unless nothing changed. An example has `fields`, a `label` and a `reason`."""
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
     last = project.manuals.order_by("number").last()
     if last and (last.text.strip(), last.examples) == (text.strip(), examples):
         return last
+    if last and based_on and based_on != last.number:
+        raise Conflict(
+            f"Version {last.number} was saved while you were editing. Read it in another tab; saving again replaces it."
+        )
     return project.manuals.create(number=last.number + 1 if last else 1, text=text, examples=examples)
 
 

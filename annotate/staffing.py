@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Count, F, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
-from annotate.models import Item, Member, Project, Vote
+from annotate.models import Item, Member, Project, Role, Vote
 
 
 class Shortfall(NamedTuple):
@@ -15,6 +15,12 @@ class Shortfall(NamedTuple):
 
 def voting_members(project: Project) -> list[Member]:
     return [member for member in project.members.exclude(role="").exclude(user=None) if member.may_vote]
+
+
+def leads_have_voted(project: Project) -> bool:
+    """Whether any vote may have been cast by someone who could see the others."""
+    sighted = project.members.filter(role__in=[Role.LEAD, Role.REVIEWER])
+    return project.leads_vote or Vote.objects.filter(voter__in=sighted).exclude(place=None).exists()
 
 
 def shortfall(project: Project) -> Shortfall:

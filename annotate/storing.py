@@ -48,7 +48,7 @@ def store_records(
     for item_id, record in zip(stored.values_list("pk", flat=True), records, strict=True):
         for place, vote in enumerate(record.votes, 1):
             votes.append((item_id, voters.id_for(vote.voter), vote.label, place, vote.by_author))
-        if not record.given and len(record.votes) < wanted:
+        if not record.complete(wanted):
             position = random_position()
             for place in range(len(record.votes) + 1, wanted + 1):
                 slots.append((project.pk, item_id, batch.pk, place, position))

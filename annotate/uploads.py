@@ -1,25 +1,27 @@
 """Uploaded files, which wait in the data folder between preview and import."""
 
 import secrets
-import time
 from pathlib import Path
 from typing import NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
 
 from annotate.models import Project
-from annotate.reading.formats import TOO_LARGE
-from annotate.reading.limits import MAX_BYTES
+from annotate.reading.limits import MAX_BYTES, TOO_LARGE
 from tercet import datafolder
 from tercet.errors import TercetError
-
-_KEPT_SECONDS = 24 * 3600
 
 
 class Upload(NamedTuple):
     token: str
     path: Path
     name: str
+
+    @property
+    def is_long(self) -> bool:
+        """Whether reading it may keep a request waiting."""
+        packed = self.name.lower().endswith((".gz", ".xlsx", ".parquet"))
+        return self.path.stat().st_size > (200_000 if packed else 2_000_000)
 
     def remove(self) -> None:
         self.path.unlink(missing_ok=True)
@@ -29,9 +31,7 @@ class Upload(NamedTuple):
 def save_upload(project: Project, file: UploadedFile) -> Upload:
     if (file.size or 0) > MAX_BYTES:
         raise TercetError(TOO_LARGE)
-    for old in datafolder.folder("uploads").iterdir():
-        if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
-            old.unlink(missing_ok=True)
+    datafolder.clear_old("uploads")
     token = secrets.token_hex(12)
     upload = Upload(token, _path(project, token), file.name or "")
     with upload.path.open("wb") as target:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from annotate.views import accounts, imports, labelling, manual, people, projects
+from annotate.views import accounts, imports, jobs, labelling, manual, people, projects
 
 _project = [
     path("label/", labelling.label, name="label"),
@@ -8,6 +8,8 @@ _project = [
     path("manual/edit/", manual.edit_manual, name="edit-manual"),
     path("import/", imports.upload, name="upload"),
     path("import/<slug:token>/", imports.preview, name="preview"),
+    path("imports/<int:pk>/undo/", imports.undo, name="undo-import"),
+    path("jobs/<int:pk>/", jobs.watch, name="job"),
     path("people/", people.people, name="people"),
     path("people/programs/", people.add_program, name="add-program"),
     path("people/<int:pk>/", people.change_member, name="change-member"),

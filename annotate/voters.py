@@ -5,7 +5,7 @@ from django.db import transaction
 from annotate.members import lock_member, release_reservations
 from annotate.models import Member, Project, Vote
 from annotate.reading.records import voter_key
-from annotate.voting import uncount
+from annotate.voting import count_surplus, uncount
 from tercet.errors import TercetError
 from tercet.text import counted, quote
 
@@ -50,6 +50,8 @@ def link_voter(voter: Member, *, member: Member | None) -> int:
         for vote in doubled:
             uncount(vote)
         release_reservations(member)
-    voter.same_as = member
+    former, voter.same_as = voter.same_as, member
     voter.save(update_fields=["same_as"])
+    if former and former != member:
+        count_surplus(former)
     return len(doubled)

@@ -9,7 +9,7 @@ from annotate.models import Assignment, Item, Member, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.tasks import Task
 from tercet import sql
-from tercet.errors import Forbidden, TercetError
+from tercet.errors import Conflict, Forbidden, TercetError
 from tercet.text import quote, suggest
 
 # A member's votes, and those of the imported names linked to them.
@@ -46,6 +46,8 @@ def cast_vote(
     check_may_vote(member)
     choice = label_place(member.project.task, label)
     item = lock_item(assignment.item_id)
+    if sql.rows("SELECT 1 FROM annotate_import WHERE id = %(batch)s AND NOT done", batch=item.batch_id):
+        raise Conflict("The lead has withdrawn this item.")
     earlier = "SELECT * FROM annotate_vote WHERE voter_id = %(member)s AND item_id = %(item)s"
     for vote in sql.objects(Vote, earlier, member=member.pk, item=item.pk):
         _change(vote, item, member, choice=choice, revision=revision)
@@ -107,6 +109,8 @@ def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: in
     if revision <= vote.revision:
         return
     if choice != vote.label:
+        if item.frozen_in:
+            raise Conflict("This item is in a release, so its votes can no longer be changed.")
         vote.changes.create(label=vote.label, revision=vote.revision)
         vote.label, vote.manual = choice, member.manual_read
     vote.revision = revision

@@ -9,14 +9,19 @@ from django.core.management import execute_from_command_line
 
 _COMMANDS = {
     "serve": "tercet",
+    "worker": "tercet",
     "create": "annotate",
     "import": "annotate",
+    "undo-import": "annotate",
     "invite": "annotate",
     "token": "annotate",
     "reset-password": "annotate",
     "stats": "adjudicate",
+    "release": "adjudicate",
+    "card": "adjudicate",
     "export": "adjudicate",
     "adjudicate": "adjudicate",
+    "score": "evaluation",
     "test": "tercet",
 }
 

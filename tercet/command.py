@@ -2,6 +2,7 @@
 
 import json
 import sys
+from argparse import ArgumentTypeError
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -44,6 +45,12 @@ class TercetCommand(BaseCommand):
 
     def print_json(self, value: object) -> None:
         self.stdout.write(json.dumps(value, ensure_ascii=False, indent=2, allow_nan=False))
+
+
+def whole_number(text: str) -> int:
+    if not (text.isdecimal() and len(text) <= 9):
+        raise ArgumentTypeError(f"{text!r} is not a whole number of up to nine digits")
+    return int(text)
 
 
 def _explain(error: Exception) -> str:

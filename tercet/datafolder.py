@@ -2,6 +2,8 @@
 
 import secrets
 import sys
+import time
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +20,14 @@ def folder(name: str = "") -> Path:
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     (root / name).mkdir(mode=0o700, exist_ok=True)
     return root / name
+
+
+def clear_old(name: str) -> None:
+    """Remove the files in one of the passing folders that are over a day old."""
+    for path in folder(name).iterdir():
+        with suppress(FileNotFoundError):  # another process was quicker
+            if path.stat().st_mtime < time.time() - 24 * 3600:
+                path.unlink()
 
 
 def prepare() -> None:

@@ -1,6 +1,6 @@
 """What all our forms share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,6 +14,9 @@ class Form(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{"label_suffix": "", **kwargs})
+
+    def offer(self, field: str, choices: Iterable[tuple[Any, str]]) -> None:
+        self.fields[field].choices = list(choices)  # type: ignore[attr-defined]
 
     @contextmanager
     def showing_refusals(self, field: str | None = None) -> Iterator[None]:

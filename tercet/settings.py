@@ -15,6 +15,9 @@ DATA_DIR = Path(_env("TERCET_DATA_DIR", default="") or platformdirs.user_data_di
 DATA_DIR = DATA_DIR.expanduser().resolve()
 PUBLIC_URL: str = _env("TERCET_PUBLIC_URL", default="").rstrip("/")
 RESERVATION_SECONDS: float = _env.float("TERCET_RESERVATION_SECONDS", default=15 * 60)
+REDIS_URL: str = _env("REDIS_URL", default="")
+LEASE_SECONDS: float = _env.float("TERCET_LEASE_SECONDS", default=20)
+MODELS_DIR: str = _env("TERCET_MODELS_DIR", default="")
 
 DEBUG = False
 # Lazy, so that a command which stores nothing makes no data folder.
@@ -43,6 +46,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "tercet",
+    "tercet.jobs",
     "annotate",
     "adjudicate",
     "evaluation",

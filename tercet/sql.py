@@ -7,6 +7,7 @@ uses the ORM. Values go in as `%(name)s`, and the same text runs on SQLite and P
 from datetime import datetime
 from typing import Any, TypeVar
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import connection, models
 
 _Model = TypeVar("_Model", bound=models.Model)
@@ -30,7 +31,9 @@ def objects(model: type[_Model], statement: str, **values: Any) -> list[_Model]:
 
 def get(model: type[_Model], pk: int, *, lock: bool = False) -> _Model:
     statement = f"SELECT * FROM {model._meta.db_table} WHERE id = %(pk)s {locking() if lock else ''}"
-    return objects(model, statement, pk=pk)[0]
+    for found in objects(model, statement, pk=pk):
+        return found
+    raise ObjectDoesNotExist(f"This {model._meta.verbose_name} no longer exists.")
 
 
 def locking(*, skip_locked: bool = False) -> str:

@@ -7,4 +7,5 @@ urlpatterns = [
     path("api/v1/", include("annotate.api.urls")),
     path("", include("annotate.urls")),
     path("", include("adjudicate.urls")),
+    path("", include("evaluation.urls")),
 ]

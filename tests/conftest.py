@@ -9,7 +9,7 @@ from annotate.accounts import create_user
 from annotate.members import add_member
 from annotate.projects import create_project
 from annotate.tasks import load_task
-from tests.servers import Site, new_database
+from tests.servers import Redis, Site, new_database
 from tests.support import SHARED, Caller
 
 hypothesis_settings.register_profile(
@@ -28,14 +28,15 @@ def pytest_report_header():
 
 
 def pytest_collection_modifyitems(config, items):
-    def uses_database(item):
-        return item.get_closest_marker("both_databases") or {"db", "transactional_db"} & set(
-            item.fixturenames
-        )
+    def belongs_here(item):
+        marks = {marker.name for marker in item.iter_markers()}
+        if not POSTGRES:
+            return "postgres_only" not in marks
+        uses_database = "both_databases" in marks or {"db", "transactional_db"} & set(item.fixturenames)
+        return uses_database and "sqlite_only" not in marks
 
-    if POSTGRES:
-        config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
-        items[:] = filter(uses_database, items)
+    config.hook.pytest_deselected(items=[item for item in items if not belongs_here(item)])
+    items[:] = filter(belongs_here, items)
     for item in items:
         needs = [need for marker in item.iter_markers("heavy") for need in marker.args]
         if needs and not config.getoption("--all"):
@@ -56,7 +57,7 @@ def pytest_terminal_summary(terminalreporter, config):
     if config.getoption("--all"):
         return
     terminalreporter.section("left to: python manage.py test --all")
-    terminalreporter.line("every database test again, on PostgreSQL")
+    terminalreporter.line("every database test again on PostgreSQL, and two workers on Redis")
     skipped = terminalreporter.stats.get("skipped", [])
     for (test, why), cases in Counter((r.nodeid.partition("[")[0], r.longrepr[2]) for r in skipped).items():
         terminalreporter.line(
@@ -105,3 +106,12 @@ def site(tmp_path):
     site = Site(tmp_path, DATABASE_URL=new_database(POSTGRES) if POSTGRES else "")
     yield site
     site.stop()
+
+
+@pytest.fixture
+def redis(site):
+    server = Redis(site.folder)
+    server.start()
+    site.environment["REDIS_URL"] = server.url
+    yield server
+    server.stop()

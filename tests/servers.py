@@ -6,11 +6,13 @@ import re
 import secrets
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
@@ -69,6 +71,21 @@ def postgres():
             server.stop()
 
 
+class Redis:
+    def __init__(self, folder):
+        self._folder, self.port = folder, free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", "", "--dir", self._folder]
+        self._process = subprocess.Popen(["redis-server", *options], stdout=subprocess.PIPE)
+        assert any(b"Ready to accept" in line for line in self._process.stdout)
+
+    def stop(self):
+        self._process.kill()
+        self._process.communicate()
+
+
 def new_database(server_url):
     name = f"site_{secrets.token_hex(4)}"
     with psycopg.connect(server_url, autocommit=True) as connection:
@@ -111,6 +128,19 @@ class Site:
     def json(self, *arguments):
         return json.loads(self.run(*arguments, "--json"))
 
+    def evaluate(self, code):
+        """Run Python against the site's database, and return what it leaves in `result`."""
+        program = f"import json\n{textwrap.dedent(code)}\nprint(json.dumps(result))"
+        return json.loads(self.run("shell", "--verbosity=0", "-c", program))
+
+    def query(self, statement):
+        """For watching the database more often than a command could start."""
+        url = self.environment["DATABASE_URL"]
+        with closing(
+            psycopg.connect(url) if url else sqlite3.connect(self.data / "tercet.sqlite3")
+        ) as connection:
+            return connection.execute(statement).fetchall()
+
     def start(self, *arguments):
         log = self.folder / f"process-{len(self._processes)}.log"
         with log.open("wb") as output:
@@ -146,6 +176,6 @@ class Site:
 
     def stop(self):
         for process in self._processes:
-            process.terminate()
+            process.kill()
         for process in self._processes:
             process.wait(30)

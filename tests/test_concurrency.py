@@ -1,6 +1,5 @@
 """Real clients against a real server."""
 
-import json
 import random
 import threading
 import time
@@ -15,12 +14,10 @@ from tests.support import pairs, write_jsonl
 pytestmark = pytest.mark.both_databases
 LABELS = ["Entailment", "Neutral", "Contradiction", "Other"]
 DUMP = """
-import json
-from annotate.models import Item, Slot
-print(json.dumps({"slots": Slot.objects.count(), "items": [
+result = {"slots": Slot.objects.count(), "items": [
     [item.fields["premise"], item.counts, list(item.votes.values_list("voter__name", "label", "place"))]
     for item in Item.objects.all()
-]}))
+]}
 """
 
 
@@ -72,7 +69,7 @@ def test_eight_clients_drain_300_items_with_repeats_and_dropouts(site):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(work, tokens))
 
-    dump = json.loads(site.run("shell", "--no-imports", "-c", DUMP))
+    dump = site.evaluate(DUMP)
     assert (dump["slots"], len(dump["items"])) == (0, 300)
     for _, tally, votes in dump["items"]:
         counted = [(name, label, place) for name, label, place in votes if place]
@@ -96,3 +93,28 @@ def test_whoever_finds_the_rest_reserved_gets_it_when_reservations_expire(site):
     assert sum(len(turn["assignments"]) for turn in turns) == 6
     unlucky = next(client for client, turn in zip(clients, turns, strict=True) if turn["state"] == "waiting")
     assert wait_for(lambda: len(ask(unlucky)["assignments"]) == 2, seconds=20)
+
+
+def test_a_release_made_while_votes_change_holds_the_votes_that_stand(site):
+    clients = [site.client(token) for token in prepare(site, items=12, people=list("ABC")).values()]
+    urls = {client: [] for client in clients}
+    for client in clients:
+        while held := answer(client.post("/projects/pairs/next/"))["assignments"]:
+            urls[client].append(f"/assignments/{held[0]['id']}/vote/")
+            answer(client.put(urls[client][-1], json={"label": "Other"}))
+
+    def keep_changing(client):
+        chance, deadline = random.Random(urls[client][0]), time.monotonic() + 60
+        while urls[client] and time.monotonic() < deadline:
+            url = chance.choice(urls[client])
+            if (response := client.put(url, json={"label": chance.choice(LABELS)})).status_code == 409:
+                urls[client].remove(url)
+            else:
+                answer(response)
+
+    with ThreadPoolExecutor(3) as pool:
+        changing = pool.map(keep_changing, clients)
+        site.run("release", "pairs")
+        list(changing)
+    assert not any(urls.values())
+    assert site.run("release", "pairs") == "pairs@1"

@@ -3,8 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from adjudicate.freezing import make_release
 from adjudicate.live import project_summary
-from annotate.importing import import_file
+from annotate.importing import import_file, undo_import
 from annotate.models import Import, Item, Member, Slot, Vote
 from annotate.reading import ReadError
 from tercet.errors import TercetError
@@ -77,3 +78,32 @@ def test_a_killed_import_is_cleared_by_the_next(project):
     import_rows(project, pairs(2))
     assert stored() == [1, 2, 2, 4, 1]
     assert sorted(Item.objects.values_list("number", flat=True)) == [1, 2]
+
+
+def test_an_import_is_undone_until_someone_votes(project, caller, lead):
+    import_rows(project, pairs(1))
+    ann = caller("Ann")
+    held = ann.take()
+    lead.post(f"/projects/pairs/imports/{Import.objects.get().pk}/undo/")
+    assert stored() == [0, 0, 0, 0, 2]
+    assert ann.vote(held).status_code == 404
+    import_rows(project, pairs(1))
+    ann.drain()
+    page = lead.post(f"/projects/pairs/imports/{Import.objects.get().pk}/undo/", follow=True).text
+    assert "cannot be undone: its items have 1 vote cast here" in page
+    assert Item.of(project).count() == 1
+
+
+def test_a_released_import_stays(project):
+    import_file(project, FIXTURES / "gold.csv")
+    make_release(project)
+    with pytest.raises(TercetError, match="in a release"):
+        undo_import(Import.objects.get())
+    assert Item.of(project).count() == 12
+
+
+def test_a_file_that_grew_can_add_only_its_new_pairs(project):
+    import_rows(project, pairs(3, id="x{}"))
+    report, _ = import_rows(project, pairs(5, id="x{}"), only_new=True)
+    assert (report.items, report.votes, Import.objects.latest("pk").item_count) == (2, 2, 2)
+    assert list(Item.objects.order_by("number").values_list("key", flat=True)) == [f"x{n}" for n in range(5)]

@@ -138,3 +138,12 @@ def test_a_lead_trying_the_screen_reserves_nothing(project, lead):
     import_rows(project, pairs(1))
     assert "Premise 0." in lead.get("/projects/pairs/label/").text
     assert not lead.member.assignments.exists()
+
+
+def test_a_manual_saved_meanwhile_is_not_overwritten_unseen(project, lead):
+    form = {"form-TOTAL_FORMS": 0, "form-INITIAL_FORMS": 0, "based_on": 1}
+    lead.post("/projects/pairs/manual/edit/", {"text": "First", **form})
+    page = lead.post("/projects/pairs/manual/edit/", {"text": "Second", **form}).text
+    assert "Version 2 was saved while you were editing" in page
+    assert ("Second" in page, 'name="based_on" value="2"' in page) == (True, True)
+    assert current_manual(project).text == "First"

@@ -149,3 +149,12 @@ def test_queries_do_not_grow_with_the_project(project, caller):
     few = queries("Ann")
     import_rows(project, pairs(300, premise="More {}."))
     assert queries("Ben") == few
+
+
+def test_undoing_a_mistaken_link_lets_the_votes_count_again(project, caller):
+    import_rows(project, pairs(2))
+    ann, author = caller("Ann"), project.members.get(role="")
+    ann.drain()
+    link_voter(author, member=ann.member)
+    link_voter(author, member=None)
+    assert set(Item.objects.values_list("counted", flat=True)) == {2}

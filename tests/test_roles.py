@@ -14,12 +14,17 @@ LEAST = {
     "anonymous": ["healthz", "login/", "logout/", "setup/<str:secret>/", "reset/<str:secret>/", "join/<str:secret>/"],
     "outsider": ["", "password/", "api/v1/assignments/<str:token>/vote/", "api/v1/assignments/<str:token>/skip/"],
     "annotator": [PROJECT + page for page in ["", "label/", "manual/"]] + [f"api/v1/{PROJECT}next/"],
-    "reviewer": [PROJECT + page for page in ["items/", "items/<int:number>/"]],
+    "reviewer": [PROJECT + page for page in [
+        "items/", "items/<int:number>/", "releases/", "releases/<int:number>/", "models/", "runs/<int:pk>/",
+        "releases/<int:number>/models/", "releases/<int:number>/models/compare/",
+    ]],
     "lead": ["new/"] + [
         PROJECT + page
         for page in [
             "manual/edit/", "import/", "import/<slug:token>/", "people/", "people/programs/", "people/<int:pk>/",
             "people/<int:pk>/link/", "invites/<int:pk>/revoke/", "settings/", "gold.csv",
+            "imports/<int:pk>/undo/", "jobs/<int:pk>/", "export/", "export/<int:pk>/", "prompts/",
+            "releases/<int:number>/models/new/", "releases/<int:number>/models/upload/",
         ]
     ],
 }  # fmt: skip
@@ -31,8 +36,8 @@ def routes(patterns=None, prefix=""):
         yield from [route] if isinstance(pattern, URLPattern) else routes(pattern.url_patterns, route)
 
 
-def address(route):
-    return "/" + re.sub("<.*?>", "1", route.replace("<slug:slug>", "pairs"))
+def address(route, number="987"):
+    return "/" + re.sub("<.*?>", number, route.replace("<slug:slug>", "pairs"))
 
 
 def test_every_route_has_an_expectation():

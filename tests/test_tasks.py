@@ -52,3 +52,7 @@ def test_three_lines_define_a_task_and_yes_stays_a_word():
 def test_a_bad_definition_names_its_fault(text, message):
     with pytest.raises(TercetError, match=message):
         parse_task(text.encode())
+
+
+def test_a_digit_is_its_own_key():
+    assert parse_task(PARAPHRASE.replace("Yes, No", "0, 1, 2").encode()).keys == ("0", "1", "2")

@@ -11,6 +11,8 @@ from rest_framework.response import Response
 
 from annotate import queue, voting
 from annotate.api.authentication import acting_member
+from annotate.display import for_annotator
+from annotate.manual import current_manual
 from annotate.models import Assignment, Member
 from tercet import sql
 
@@ -35,10 +37,19 @@ def next_items(request: Request, slug: str) -> Response:
     member = acting_member(request, slug)
     turn = queue.next_assignments(member, **_valid(_NextRequest, request))
     assignments = [
-        {"id": assignment.token, "fields": assignment.fields, "skipped": assignment.skipped}
+        {
+            "id": assignment.token,
+            **for_annotator(member.project.task, assignment.fields),
+            "skipped": assignment.skipped,
+        }
         for assignment in turn.assignments
     ]
-    return Response({"state": turn.state, "assignments": assignments})
+    response = Response({"state": turn.state, "assignments": assignments})
+    if "X-Tercet-Member" in request.headers:  # the page, which shows a changed manual
+        response["X-Tercet-Manual"] = (
+            "read" if member.manual_read == current_manual(member.project).number else "new"
+        )
+    return response
 
 
 @api_view(["PUT"])

@@ -52,6 +52,8 @@ class Item(models.Model):
     tally = models.CharField(max_length=40)  # counted votes for each label, as in "2,1,0"
     given_status = models.CharField(max_length=10, blank=True)
     given_label = models.PositiveSmallIntegerField(null=True)
+    frozen_in = models.PositiveIntegerField(null=True)  # the first release to hold it; its votes then stand
+    split_in = models.PositiveIntegerField(null=True)  # the release that assigned its split, if one did
     digest = models.BigIntegerField()
     fields = models.JSONField()
     extras = models.JSONField(default=dict)

@@ -17,8 +17,14 @@ class Project(models.Model):
     # text because PostgreSQL's JSON would reorder the export columns.
     definition = models.TextField()
     votes_wanted = models.PositiveSmallIntegerField()
+    card = models.JSONField(default=dict)  # what the lead wrote for the dataset card
     leads_vote = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
+
+    @property
+    def scope(self) -> str:
+        """Marks the project's background jobs."""
+        return f"project-{self.pk}"
 
     @property
     def task(self) -> Task:

@@ -3,17 +3,20 @@
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
 
-from annotate.importing import import_file
+from annotate import jobs
 from annotate.models import Member
-from annotate.reading import ReadError
 from annotate.reading.formats import ENDINGS
 from annotate.uploads import find_upload, save_upload
 from annotate.views.access import for_leads
+from annotate.views.jobs import follow, job_progress
 from annotate.views.reading_form import ReadingForm
 from tercet.errors import TercetError
 from tercet.forms import Form
+from tercet.jobs import control
+from tercet.jobs.models import Job
 
 
 class _UploadForm(Form):
@@ -27,7 +30,11 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals("file"):
             return redirect("preview", project.slug, save_upload(project, form.cleaned_data["file"]).token)
-    context = {"form": form, "imports": project.imports.filter(done=True).order_by("-pk")}
+    context = {
+        "form": form,
+        "imports": project.imports.filter(done=True).order_by("-pk"),
+        "jobs": jobs.open_jobs(project, "import", "undo-import"),
+    }
     return render(request, "annotate/upload.html", context)
 
 
@@ -39,27 +46,40 @@ def preview(request: HttpRequest, member: Member, token: str) -> HttpResponse:
         messages.info(request, "That upload has been imported or has expired.")
         return redirect("upload", project.slug)
     form = ReadingForm(request.GET, task=project.task)
-    confirmed = request.method == "POST"
-    try:
-        report, repeats = import_file(
-            project, file.path, name=file.name, options=form.options(), dry_run=not confirmed
-        )
-    except ReadError as error:
-        report, repeats = error.report, None
-    except TercetError as error:
-        messages.error(request, str(error))
-        return redirect(request.get_full_path())
-    if confirmed and not report.errors and not repeats:
-        file.remove()
-        messages.success(request, f"Imported {report.contents}.")
-        return redirect("project", project.slug)
-    form.offer(report.columns)
+    options = form.options()
+    job = jobs.start_preview(project, file, options) if file.is_long else None
+    if job and job.state != Job.State.DONE:
+        if request.method == "POST":
+            control.cancel(job)
+        return render(request, "annotate/job.html", job_progress(job))
+    report = job.result["preview"] if job else jobs.preview(project, file, options)
+    if (
+        request.method == "POST"
+        and "action" not in request.POST
+        and not (report["errors"] or report["repeats"])
+    ):
+        try:
+            return follow(request, jobs.start_import(project, file, options), project.slug)
+        except TercetError as error:
+            messages.error(request, str(error))
+    form.offer_columns(column for column, *_ in report["columns"])
     context = {
         "report": report,
-        "repeats": repeats,
-        "columns": [(column, meaning, report.examples[column]) for column, meaning in report.columns.items()],
-        "to_label": report.items - report.complete,
+        "to_label": report["item_count"] - report["complete"],
         "form": form,
-        "show_options": bool(request.GET) or any(error.option for error in report.errors),
+        "show_options": bool(request.GET) or any(error["option"] for error in report["errors"]),
     }
     return render(request, "annotate/preview.html", context)
+
+
+@for_leads
+@require_POST
+def undo(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    project = member.project
+    try:
+        return follow(
+            request, jobs.start_undo(get_object_or_404(project.imports, pk=pk, done=True)), project.slug
+        )
+    except TercetError as error:
+        messages.error(request, str(error))
+        return redirect("upload", project.slug)

@@ -31,7 +31,10 @@ def label(request: HttpRequest, member: Member) -> HttpResponse:
         config |= {"done": member.votes.count(), "left": items_left(member, at_most=20_000)}
     else:
         texts = Item.of(project).order_by("number").values_list("fields", flat=True)[:_TRIAL_ITEMS]
-        trial = [{"id": str(number), "fields": fields} for number, fields in enumerate(texts)]
+        trial = [
+            {"id": str(number), **display.for_annotator(project.task, fields)}
+            for number, fields in enumerate(texts)
+        ]
         config |= {"done": 0, "left": len(trial), "trial": trial}
     return render(
         request, "annotate/label.html", {"config": config, "choices": display.choices(project.task)}

@@ -16,6 +16,7 @@ from tercet.forms import Form, TextField
 
 
 class _TextForm(Form):
+    based_on = forms.IntegerField(widget=forms.HiddenInput, required=False)
     text = TextField(
         rows=16,
         help_text="Markdown: **bold**, ## Heading, - list. The labels are listed for you.",
@@ -32,8 +33,10 @@ class _ExampleForm(Form):
             self.fields[f"field_{field.name}"] = TextField(
                 label=field.heading, rows=2, strip=False, max_length=20_000
             )
+            if field.target:
+                self.fields[f"field_{field.name}"].help_text = "Mark the word like [[this]]."
         self.fields["label"] = forms.ChoiceField(
-            choices=[("", "Choose…"), *((n, n) for n in task.label_names)]
+            choices=[("", "Choose…"), *((c.name, c.heading) for c in task.labels)]
         )
         self.fields["reason"] = TextField(rows=2, max_length=2000)
 
@@ -78,7 +81,7 @@ def read_manual(request: HttpRequest, member: Member) -> HttpResponse:
 def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     manual = current_manual(project)
-    form = _TextForm(request.POST or None, initial={"text": manual.text})
+    form = _TextForm(request.POST or None, initial={"text": manual.text, "based_on": manual.number})
     initial = [
         {**e, **{f"field_{name}": text for name, text in e["fields"].items()}} for e in manual.examples
     ]
@@ -88,7 +91,9 @@ def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
     )
     if form.is_valid() and examples.is_valid():
         kept = [e.example() for e in examples if e.cleaned_data and not e.cleaned_data.get("DELETE")]
-        saved = save_manual(project, text=form.cleaned_data["text"], examples=kept)
-        messages.success(request, f"The manual is saved as version {saved.number}.")
-        return redirect("edit-manual" if "more" in request.POST else "manual", project.slug)
+        with form.showing_refusals():
+            saved = save_manual(project, examples=kept, **form.cleaned_data)
+            messages.success(request, f"The manual is saved as version {saved.number}.")
+            return redirect("edit-manual" if "more" in request.POST else "manual", project.slug)
+        form.data = {**request.POST.dict(), "based_on": manual.number}
     return render(request, "annotate/edit_manual.html", {"form": form, "examples": examples})

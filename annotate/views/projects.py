@@ -52,9 +52,7 @@ class _NewProjectForm(Form):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self.fields["task"].choices = [  # type: ignore[attr-defined]
-            (name, f"{task.title} ({name})") for name, task in builtin_tasks().items()
-        ]
+        self.offer("task", [(name, f"{task.title} ({name})") for name, task in builtin_tasks().items()])
 
     def chosen_task(self) -> Task:
         if file := self.cleaned_data["task_file"]:

@@ -49,22 +49,26 @@ class ReadingForm(Form):
     first_votes = forms.BooleanField(label="Keep the first votes of a row that has too many", required=False)
     literal_quotes = forms.BooleanField(label="Quotation marks are always part of the text", required=False)
     encoding = forms.CharField(help_text="Such as cp1250 or cp1252.", required=False, max_length=40)
+    sheet = forms.CharField(help_text="Which sheet of a workbook.", required=False)
+    only_new = forms.BooleanField(label="Leave out pairs that the project already has", required=False)
     split = forms.CharField(
         label="Put every item in the split", help_text="Such as train or test.", required=False
     )
 
     def __init__(self, data: QueryDict, *, task: Task) -> None:
         super().__init__(data)
-        self._roles = {field.name: field.heading for field in task.fields} | _ROLES
+        self._roles = (
+            {field.name: field.heading for field in task.fields} | {n: n for n in task.offset_names} | _ROLES
+        )
         for role, title in self._roles.items():
             self.fields[f"map_{role}"] = _AnyChoice(label=title, required=False)
 
-    def offer(self, columns: Iterable[str]) -> None:
+    def offer_columns(self, columns: Iterable[str]) -> None:
         choices = [(column, column) for column in columns]
-        self.fields["vote_columns"].choices = choices  # type: ignore[attr-defined]
+        self.offer("vote_columns", choices)
         for role in self._roles:
             nothing = [(_NO_COLUMN, _NO_COLUMN)] if role in _ROLES else []
-            self.fields[f"map_{role}"].choices = [("", "Recognise it"), *nothing, *choices]  # type: ignore[attr-defined]
+            self.offer(f"map_{role}", [("", "Recognise it"), *nothing, *choices])
 
     def options(self) -> ReadingOptions:
         self.is_valid()

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.browser.conftest import PASSWORD, PHONE, hypothesis, start_labelling
@@ -138,3 +140,48 @@ def test_a_long_pair_fits_a_phone_and_a_cold_load_is_under_40_kb(volunteer):
     wait_for(lambda: hypothesis(page))
     assert len(sizes) >= 6
     assert sum(sizes) <= 40_000
+
+
+def test_a_pair_too_long_for_the_screen_says_so(volunteer):
+    page = volunteer(pairs(1, author=None, premise="Mesto oznámilo, že most bude uzavretý. " * 25), PHONE)
+    more = page.get_by_role("button", name="There is more to read")
+    more.wait_for()
+    page.locator("[data-field=hypothesis]").scroll_into_view_if_needed()
+    more.wait_for(state="hidden")
+
+
+def test_of_two_tabs_the_later_answer_wins(site, volunteer):
+    first = volunteer(pairs(1, author=None))
+    second = first.context.new_page()
+    second.goto(first.url)
+    for page, key in [(first, "1"), (second, "3")]:
+        hypothesis(second)
+        page.keyboard.press(key)
+        page.get_by_role("heading", name="All done").wait_for()
+    assert labels(site) == {"Hypothesis 0.": "Contradiction"}
+
+
+def test_a_changed_manual_interrupts_labelling(site, volunteer):
+    page = volunteer(pairs(3, author=None))
+    site.evaluate("result = ManualVersion.objects.create(project=Project.objects.get(), number=2).number")
+    page.keyboard.press("1")
+    page.get_by_text("The manual has changed").wait_for()
+    assert list(labels(site).values()) == ["Entailment"]
+
+
+def test_every_target_is_marked_where_its_offsets_say(site, new_page):
+    rows = [json.loads(line) for line in (FIXTURES / "wic-offsets.jsonl").read_bytes().splitlines()]
+    site.run("create", "wic", "--task", "wic")
+    site.run("import", "wic", FIXTURES / "wic-offsets.jsonl", "--label-is", "author")
+    site.serve()
+    page = start_labelling(new_page(), site.run("invite", "wic"), "Jana")
+    for _ in rows:
+        page.locator("[data-field=sentence1] mark").wait_for()
+        row = next(row for row in rows if row["lemma"] == page.locator("[data-field=lemma]").text_content())
+        for n in "12":
+            text, start, end = row[f"sentence{n}"], row[f"start{n}"], row[f"end{n}"]
+            parts = page.locator(f"[data-field=sentence{n}]").evaluate(
+                "p => [...p.childNodes].map(n => n.textContent)"
+            )
+            assert parts == [text[:start], text[start:end], text[end:]]
+        page.keyboard.press("1")

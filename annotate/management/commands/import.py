@@ -19,6 +19,7 @@ class Command(TercetCommand):
         parser.add_argument("file", metavar="FILE")
         parser.add_argument("--split", metavar="NAME", help="put every item in this split")
         parser.add_argument("--dry-run", action="store_true", help="check the file and import nothing")
+        parser.add_argument("--only-new", action="store_true", help="leave out pairs that the project has")
         add_reading_options(parser)
 
     def handle(self, *, slug: str, file: str, dry_run: bool, **arguments: Any) -> None:

@@ -25,16 +25,36 @@ function reveal(kind, value) {
   for (const element of $$(`[data-${kind}]`)) element.hidden = element.dataset[kind] !== value;
 }
 
+// A long pair is set smaller. If it still does not fit, a sign says that there is more below.
+function fit() {
+  const stage = $(".stage");
+  stage.scrollTop = 0;
+  for (const scale of [1, 0.9, 0.8]) {
+    stage.style.setProperty("--scale", scale);
+    if (stage.scrollHeight <= stage.clientHeight) break;
+  }
+  signalMore();
+}
+
+function signalMore() {
+  const stage = $(".stage");
+  $("#more").hidden = stage.scrollHeight - stage.scrollTop - stage.clientHeight < 12;
+}
+
 function render() {
   const pair = current();
-  reveal("screen", pair ? "pair" : outbox.size || state === "open" ? "loading" : state);
+  reveal("screen", pair ? "pair" : trouble ? "" : outbox.size || state === "open" ? "loading" : state);
   reveal("trouble", trouble);
   reveal("remark", back ? "undo" : pair?.skipped ? "skipped" : "");
   reveal("skip", back ? "keep" : "skip");
-  reveal("saving", failures ? "offline" : outbox.votes ? "sending" : lastSaved ? "saved" : "");
+  reveal("saving", failures && !trouble ? "offline" : outbox.votes ? "sending" : lastSaved ? "saved" : "");
   if (pair && pair !== shown) {
-    for (const line of $$("[data-field]")) line.textContent = pair.fields[line.dataset.field];
-    $(".stage").scrollTop = 0;
+    for (const line of $$("[data-field]")) {
+      const [before, target, after] = pair.marked?.[line.dataset.field] ?? [pair.fields[line.dataset.field]];
+      line.replaceChildren(before);
+      if (target) line.append(Object.assign(document.createElement("mark"), { textContent: target }), after);
+    }
+    fit();
     shownAt = performance.now();
   }
   shown = pair;
@@ -96,6 +116,8 @@ async function call(method, url, body) {
     signal: AbortSignal.timeout?.(20000),
   });
   const data = await response.json();
+  // Unsent votes are safe in the outbox, and the server sends a reloaded page on to the manual.
+  if (response.headers.get("X-Tercet-Manual") === "new" && !outbox.size) location.reload();
   if (response.status === 401) trouble = "login";
   else if (response.ok && trouble === "login") trouble = "";
   if (!response.ok && ![400, 404, 409].includes(response.status)) {
@@ -114,10 +136,15 @@ function refuse(data) {
 async function send(entry) {
   const url = (entry.vote ? config.vote : config.skip).replace("ID", entry.id);
   const stored = await call(entry.vote ? "PUT" : "POST", url, entry.vote);
+  const superseded = outbox.get(entry.id) !== entry;
   outbox.remove(entry);
+  // Another tab answered first. A choice made just now is the later one, so it wins; an old one yields.
+  if (entry.vote && stored && stored.label !== entry.vote.label && !superseded && Date.now() - entry.at < 5000) {
+    Object.assign(stored, { label: entry.vote.label, revision: stored.revision + 1 });
+    outbox.put(entry.id, { ...entry.vote, revision: stored.revision });
+  }
   if (entry.vote) lastSaved = stored?.label;
   const pair = history.find((other) => other.id === entry.id);
-  // Another tab may have answered first.
   if (pair && stored?.revision >= pair.revision) Object.assign(pair, stored);
   if (pair && entry.vote && !stored) pair.label = undefined;
 }
@@ -171,6 +198,9 @@ for (const button of $$("[data-label], #skip")) {
     if (!doubled) answer(button.dataset.label);
   });
 }
+$(".stage").addEventListener("scroll", signalMore);
+new ResizeObserver(fit).observe($(".stage"));
+$("#more").addEventListener("click", () => $(".stage").scrollBy({ top: $(".stage").clientHeight * 0.8, behavior: "smooth" }));
 $("#undo").addEventListener("click", undo);
 $("#open-manual").addEventListener("click", toggleManual);
 

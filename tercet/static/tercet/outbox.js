@@ -17,6 +17,7 @@ export class Outbox {
   get size() { return this.#entries.size; }
   get votes() { return [...this.#entries.values()].filter((entry) => entry.vote).length; }
   get first() { return this.#entries.values().next().value; }
+  get(id) { return this.#entries.get(id); }
   has(id) { return this.#entries.has(id); }
 
   // With no vote, the entry is a skip.

@@ -13,8 +13,28 @@ for (const button of document.querySelectorAll("[data-copy]")) {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
   if (form.ariaBusy === "true") event.preventDefault();
   form.ariaBusy = "true";
   setTimeout(() => (form.ariaBusy = null), 5000);
 });
 addEventListener("pageshow", () => document.querySelectorAll("form").forEach((form) => (form.ariaBusy = null)));
+
+// Progress: fetch the page again and swap the moving part in, until the page is about something else.
+async function poll(watched) {
+  const response = await fetch(location.href, { headers: { "X-Tercet-Poll": "1" } }).catch(() => null);
+  if (response?.ok) {
+    const fresh = new DOMParser().parseFromString(await response.text(), "text/html").querySelector("[data-poll]");
+    if (fresh?.dataset.poll !== watched.dataset.poll) return location.reload();
+    watched.querySelector("[data-polled]").replaceWith(fresh.querySelector("[data-polled]"));
+  }
+  setTimeout(poll, 1500, watched);
+}
+const watched = document.querySelector("[data-poll]");
+if (watched) setTimeout(poll, 700, watched);
+
+// What is imported is what was previewed, so changed options must be previewed first.
+document.querySelector("#options form")?.addEventListener("input", () => {
+  const button = document.querySelector("#confirm");
+  if (button) Object.assign(button, { disabled: true, textContent: "Read the file again first" });
+});

@@ -1,0 +1,99 @@
+"""Previewing, importing and undoing as jobs."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.urls import reverse
+
+from annotate.importing import import_file, undo_import
+from annotate.models import Import, Project
+from annotate.reading import ReadError, ReadingOptions
+from annotate.uploads import Upload, find_upload
+from tercet.errors import TercetError
+from tercet.jobs import control
+from tercet.jobs.models import LOCAL, Job
+from tercet.jobs.running import Step, handler, run_here
+
+# Work on fewer items is over before a progress page would have loaded, and needs no worker.
+LONG_ITEMS = 20_000
+
+
+def start_job(project: Project, kind: str, *, title: str, long: bool, **params: Any) -> Job:
+    """Hand a job to a worker if it is long. Otherwise run it now, and raise if it fails."""
+    queue = "default" if long else LOCAL
+    job = control.start(
+        kind, scope=project.scope, title=title, params={"project": project.pk, **params}, queue=queue
+    )
+    return job if long else run_here(job)
+
+
+def project_of(step: Step) -> Project:
+    return Project.objects.get(pk=step.job.params["project"])
+
+
+def open_jobs(project: Project, *kinds: str) -> list[Job]:
+    return list(Job.objects.filter(scope=project.scope, kind__in=kinds, state=Job.State.OPEN).order_by("pk"))
+
+
+def preview(project: Project, upload: Upload, options: ReadingOptions) -> dict[str, Any]:
+    """What importing would do, as plain data."""
+    try:
+        report, repeats = import_file(project, upload.path, name=upload.name, options=options, dry_run=True)
+    except ReadError as error:
+        report, repeats = error.report, None
+    return report.as_json() | {"repeats": repeats.name if repeats else ""}
+
+
+def start_preview(project: Project, upload: Upload, options: ReadingOptions) -> Job:
+    """The job that previews this upload with these options; the same one each time it is asked for."""
+    params = {"upload": upload.token, "options": asdict(options)}
+    earlier = Job.objects.filter(scope=project.scope, kind="preview", params__upload=upload.token)
+    for job in earlier.order_by("-pk"):
+        if job.params["options"] == params["options"]:
+            return job
+    return start_job(project, "preview", title=f"Reading {upload.name}", long=True, **params)
+
+
+def start_import(project: Project, upload: Upload, options: ReadingOptions) -> Job:
+    params = {"upload": upload.token, "options": asdict(options)}
+    return start_job(project, "import", title=f"Importing {upload.name}", long=upload.is_long, **params)
+
+
+def start_undo(batch: Import) -> Job:
+    long = batch.item_count > LONG_ITEMS
+    return start_job(batch.project, "undo-import", title=f"Undoing {batch.name}", long=long, batch=batch.pk)
+
+
+@handler("preview")
+def _preview(step: Step) -> None:
+    project, upload, options = _arguments(step)
+    page = reverse("preview", args=[project.slug, upload.token])
+    step.finish({"page": page, "preview": preview(project, upload, options)})
+
+
+@handler("import")
+def _import(step: Step) -> None:
+    project, upload, options = _arguments(step)
+    report, repeats = import_file(
+        project, upload.path, name=upload.name, options=options, progress=step.progress
+    )
+    message = "This file is imported already." if repeats else f"Imported {report.contents}."
+    step.finish({"page": reverse("project", args=[project.slug]), "message": message})
+    upload.remove()
+
+
+@handler("undo-import")
+def _undo(step: Step) -> None:
+    project = project_of(step)
+    for batch in project.imports.filter(pk=step.job.params["batch"]):
+        undo_import(batch)
+    step.finish({"page": reverse("upload", args=[project.slug]), "message": "The import is undone."})
+
+
+def _arguments(step: Step) -> tuple[Project, Upload, ReadingOptions]:
+    project = project_of(step)
+    if not (upload := find_upload(project, step.job.params["upload"])):
+        raise TercetError(
+            "The upload is gone. Uploads are kept for a day, in a data folder that workers must share."
+        )
+    return project, upload, ReadingOptions(**step.job.params["options"])

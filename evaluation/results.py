@@ -1,0 +1,158 @@
+"""What a run's predictions come to."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from adjudicate.agreement import measure_agreement
+from adjudicate.entries import Entry
+from annotate.tasks import Task
+from evaluation.metrics import Comparison, Outcome, compare, confusion, measure
+from evaluation.models import Prediction, Run
+from evaluation.prompting import RULES, choose
+from tercet.errors import TercetError
+from tercet.text import counted, quote
+
+_SOURCES_SHOWN = 30
+
+
+class Scored(NamedTuple):
+    entry: Entry
+    prediction: Prediction
+
+    def outcome(self, task: Task) -> Outcome:
+        assert self.prediction.truth is not None
+        return Outcome(self.entry.fields[task.fields[0].name], self.prediction.truth, self.prediction.label)
+
+
+def scored_items(run: Run) -> Iterator[Scored]:
+    for prediction in run.predictions.select_related("item").order_by("item__number").iterator(2000):
+        yield Scored(Entry.from_text(prediction.item.entry)._replace(ballots=()), prediction)
+
+
+def work_out(run: Run) -> dict[str, Any]:
+    task = run.release.project.task
+    everything = list(scored_items(run))
+    judged = [item for item in everything if item.prediction.truth is not None]
+    left_out = Counter(_why_left_out(run, item) for item in everything if item.prediction.truth is None)
+    if left_out["too_long"] == len(everything):
+        limit = run.details["max_tokens"]
+        raise TercetError(
+            f"Every prompt is longer than the {limit:,} tokens that this model takes. Use fewer shots."
+        )
+    outcomes = [item.outcome(task) for item in judged]
+    agreement = measure_agreement(Counter(item.entry.tally for item in everything), scale=task.scale)
+    return {
+        "metrics": _measured(outcomes, task),
+        "left_out": {why: left_out[why] for why in ("undecided", "unsayable", "too_long")},
+        "by_status": _broken_down(judged, task, lambda item: item.entry.verdict.status.value),
+        "by_source": _broken_down(judged, task, lambda item: item.entry.source),
+        "by_label": _broken_down(judged, task, lambda item: task.label_names[item.outcome(task).truth]),
+        "by_rule": [[rule, _by_rule(run, judged, rule)] for rule in RULES] if run.is_prompted else [],
+        "confusion": confusion(outcomes, labels=len(task.labels)),
+        "annotators": {name: agreement[name].as_json() for name in ("observed", "fleiss_kappa")},
+        "warnings": list(_warnings(run, outcomes, left_out)),
+    }
+
+
+def compare_runs(first: Run, second: Run) -> Comparison:
+    """Over the items that both were judged on."""
+    task = first.release.project.task
+    a, b = (
+        {
+            item.prediction.item_id: item.outcome(task)
+            for item in scored_items(run)
+            if item.prediction.truth is not None
+        }
+        for run in (first, second)
+    )
+    if not (shared := [pk for pk in a if pk in b]):
+        raise TercetError("These runs have no item in common. Compare runs on one split of one release.")
+    return compare([a[pk] for pk in shared], [b[pk] for pk in shared])
+
+
+def as_json(run: Run) -> dict[str, Any]:
+    """A finished run, as `score --json` prints it."""
+    names = run.release.project.task.label_names
+    return {
+        "release": str(run.release),
+        "checksum": run.release.checksum,
+        "name": run.name,
+        "split": run.split,
+        "settings": shown_settings(run),
+        "details": run.details,
+        "labels": names,
+        **(run.results or {}),
+        "scoring_seconds": run.scoring_seconds,
+        "items": [
+            {
+                "id": entry.id,
+                "prediction": None if p.label is None else names[p.label],
+                "loglikelihoods": p.scores or [],
+            }
+            for entry, p in scored_items(run)
+        ],
+    }
+
+
+def shown_settings(run: Run) -> dict[str, Any]:
+    """Those that had a bearing on the run."""
+    bearing = (
+        ("prompt", "definition", "shots", "sampler", "seed", "rule", "chat")
+        if run.is_prompted
+        else ("label_map",)
+    )
+    return {name: run.settings[name] for name in bearing if name in run.settings}
+
+
+def _measured(outcomes: list[Outcome], task: Task) -> dict[str, Any]:
+    return {name: figure.as_json() for name, figure in measure(outcomes, labels=len(task.labels)).items()}
+
+
+def _broken_down(judged: list[Scored], task: Task, part_of: Callable[[Scored], str]) -> list[list[Any]]:
+    parts = defaultdict(list)
+    for item in judged:
+        parts[part_of(item)].append(item.outcome(task))
+    largest = sorted(parts, key=lambda name: -len(parts[name]))[:_SOURCES_SHOWN]
+    return [[name, _measured(parts[name], task)] for name in sorted(largest)]
+
+
+def _by_rule(run: Run, judged: list[Scored], rule: str) -> dict[str, Any]:
+    task = run.release.project.task
+    choices = [run.settings["definition"]["choices"][name] for name in task.label_names]
+    outcomes = [
+        item.outcome(task)._replace(
+            answer=choose(
+                rule,
+                scores=item.prediction.scores or [],
+                tokens=item.prediction.tokens or [],
+                choices=choices,
+            )
+        )
+        for item in judged
+    ]
+    return _measured(outcomes, task)
+
+
+def _why_left_out(run: Run, item: Scored) -> str:
+    if run.kind == Run.Kind.MODEL and item.prediction.scores is None:
+        return "too_long"
+    return "undecided" if item.entry.verdict.label is None else "unsayable"
+
+
+def _warnings(run: Run, outcomes: list[Outcome], left_out: Counter[str]) -> Iterator[str]:
+    answers = {outcome.answer for outcome in outcomes} - {None}
+    if len(answers) == 1 and len(outcomes) > 1 and run.kind != Run.Kind.COMMONEST:
+        label = run.release.project.task.labels[answers.pop() or 0].heading
+        yield f"Every answer is {quote(label)}, so the accuracy only shows how common that label is."
+    if left_out["too_long"]:
+        limit = run.details["max_tokens"]
+        yield f"Left out: {counted(left_out['too_long'], 'item')} longer than the model's {limit:,} tokens."
+    if left_out["unsayable"]:
+        yield f"Left out: {counted(left_out['unsayable'], 'item')} whose label this model cannot say."
+    for kind, told in (
+        ("missing_ids", "with no prediction, counted as wrong"),
+        ("unknown_ids", "not in this split, ignored"),
+    ):
+        if ids := run.details.get(kind):
+            yield f"{counted(len(ids), 'id')} {told}: {', '.join(ids[:10])}{', …' if len(ids) > 10 else '.'}"

@@ -1,0 +1,13 @@
+"""Showing scores."""
+
+from django import template
+
+from evaluation.leaderboard import setup_of
+
+register = template.Library()
+register.filter("setup", setup_of)
+
+
+@register.filter
+def points(share: float | None) -> str:
+    return "–" if share is None else f"{100 * share:.1f}"
