@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from annotate.models import Assignment, Import, Item, Project, Slot, Vote
 from annotate.reading import Reading, ReadingOptions, Report, read_items
 from annotate.reading.records import voter_key
 from annotate.reading.report import Problem
-from annotate.storing import store_records
+from annotate.storing import reserve_numbers, store_records
 from annotate.voters import ImportedVoters
 from tercet import bulk
 from tercet.errors import TercetError
@@ -128,14 +129,10 @@ def _write(
     batch: Import, reading: Reading, progress: Callable[[int, int], None], *, leave_out: set[int]
 ) -> None:
     project = batch.project
-    last = Item.objects.filter(project=project).aggregate(last=Max("number", default=0))["last"]
-    voters = ImportedVoters(project)
-    # An item with no id goes by its number, which a later row may have as its id.
-    numeric_ids = (
-        {record.id for record in reading if record.id.isdigit()}
-        if "id" in reading.report.columns.values()
-        else set()
-    )
+    first, voters = reserve_numbers(project, reading.report.items), ImportedVoters(project)
+    # An item with no id goes by its number, which another may have as its imported id.
+    keys = chain(reading.ids, Item.objects.filter(project=project).values_list("key", flat=True).iterator())
+    numeric_ids = {key for key in keys if key.isdecimal() and int(key) >= first}
     done = 0
     batch.item_count = reading.report.items
     batch.save(update_fields=["item_count"])
@@ -145,7 +142,7 @@ def _write(
         with bulk.short_step():
             _touch(batch)
             store_records(
-                project, records, first=last + done + 1, batch=batch, voters=voters, avoid=numeric_ids
+                project, records, first=first + done, batch=batch, voters=voters, avoid=numeric_ids
             )
         done += len(records)
         progress(done, batch.item_count)
@@ -190,4 +187,9 @@ def _discard(batch: Import) -> None:
             Vote.objects.filter(item__in=ids).only("pk").delete()
             Item.objects.filter(pk__in=ids).only("pk").delete()
     batch.project.members.filter(role="", same_as=None, votes=None).delete()
-    Import.objects.filter(pk=batch.pk).delete()
+    with transaction.atomic():
+        # The numbers are given back, so that a corrected file gets the ids that the faulty one had.
+        project = Project.objects.select_for_update(no_key=True).get(pk=batch.project_id)
+        if Import.objects.filter(pk=batch.pk).delete()[0]:
+            project.last_number = Item.objects.filter(project=project).aggregate(n=Max("number", default=0))["n"]
+            project.save(update_fields=["last_number"])

@@ -3,6 +3,9 @@
 import json
 from collections.abc import Collection, Sequence
 
+from django.db import transaction
+from django.db.models import F
+
 from annotate.models import Import, Item, Project, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.models.votes import random_position
@@ -23,24 +26,26 @@ def store_records(
     records: Sequence[Record],
     *,
     first: int,
-    batch: Import,
+    batch: Import | None,
     voters: ImportedVoters,
     avoid: Collection[str] = (),
 ) -> None:
-    """Number the records from `first`. `avoid` holds ids that items yet to come will have."""
+    """Number the records from `first`. One with no id goes by its number, marked if that is in `avoid`."""
     task, wanted = project.task, project.votes_wanted
     numbers = range(first, first + len(records))
+    keys = [r.id or (f"#{n}" if str(n) in avoid else str(n)) for n, r in zip(numbers, records, strict=True)]
+    batch_id = batch.pk if batch else None
     bulk.insert(
         Item,
         _ITEM_COLUMNS,
         (
             (
-                project.pk, batch.pk, number, key, record.source, record.split, wanted, len(record.votes),
+                project.pk, batch_id, number, key, record.source, record.split, wanted, len(record.votes),
                 tally_text(record.tally(task)), *(record.given or ("", None)), record.digest,
-                _to_json(record.fields), _to_json(record.extras),
+                _to_json(record.fields), _to_json(record.extras) if record.extras else "{}",
                 fold("\n".join([key, *(record.fields[field.name] for field in task.fields)])),
             )
-            for number, key, record in zip(numbers, _keys(project, records, numbers, avoid), records, strict=True)
+            for number, key, record in zip(numbers, keys, records, strict=True)
         ),
     )  # fmt: skip
     stored = Item.objects.filter(project=project, number__range=(first, numbers[-1])).order_by("number")
@@ -51,17 +56,13 @@ def store_records(
         if not record.complete(wanted):
             position = random_position()
             for place in range(len(record.votes) + 1, wanted + 1):
-                slots.append((project.pk, item_id, batch.pk, place, position))
+                slots.append((project.pk, item_id, batch_id, place, position))
     bulk.insert(Vote, ("item_id", "voter_id", "label", "place", "by_author"), votes)
     bulk.insert(Slot, ("project_id", "item_id", "batch_id", "place", "position"), slots)
 
 
-def _keys(project: Project, records: Sequence[Record], numbers: range, avoid: Collection[str]) -> list[str]:
-    """Each record's own id, or else its number, marked if an imported id is that very number."""
-    items = Item.objects.filter(project=project)
-    plain = [str(number) for number, record in zip(numbers, records, strict=True) if not record.id]
-    taken = set(items.filter(key__in=plain).values_list("key", flat=True))
-    return [
-        record.id or (f"#{number}" if str(number) in taken or str(number) in avoid else str(number))
-        for number, record in zip(numbers, records, strict=True)
-    ]
+def reserve_numbers(project: Project, count: int) -> int:
+    """The first of `count` item numbers that nobody else will be given."""
+    with transaction.atomic():
+        Project.objects.filter(pk=project.pk).update(last_number=F("last_number") + count)
+        return Project.objects.values_list("last_number", flat=True).get(pk=project.pk) - count + 1

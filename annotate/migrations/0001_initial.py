@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
                 ('language', models.CharField(blank=True, max_length=20)),
                 ('definition', models.TextField()),
                 ('votes_wanted', models.PositiveSmallIntegerField()),
+                ('last_number', models.PositiveIntegerField(default=0)),
                 ('card', models.JSONField(default=dict)),
                 ('leads_vote', models.BooleanField(default=False)),
                 ('created', models.DateTimeField(default=django.utils.timezone.now)),

@@ -17,6 +17,7 @@ class Project(models.Model):
     # text because PostgreSQL's JSON would reorder the export columns.
     definition = models.TextField()
     votes_wanted = models.PositiveSmallIntegerField()
+    last_number = models.PositiveIntegerField(default=0)  # of its items
     card = models.JSONField(default=dict)  # what the lead wrote for the dataset card
     leads_vote = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)

@@ -2,7 +2,7 @@
 
 import pickle
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -29,6 +29,7 @@ class Reading:
     """A file without errors. Its items wait on disk, so memory does not grow with their texts."""
 
     report: Report
+    ids: Collection[str]
     _spool: Path
 
     def batches(self) -> Iterator[list[Record]]:
@@ -56,6 +57,7 @@ def read_items(
     """
     options = options or ReadingOptions()
     report = Report(name or Path(path).name)
+    ids: dict[str, int] = {}
     with tempfile.TemporaryDirectory(prefix="tercet-") as folder:
         scratch = Path(folder)
         try:
@@ -63,7 +65,7 @@ def read_items(
             table = open_table(
                 Path(path), name=report.name, scratch=scratch, known=known, language=language, options=options
             )
-            records = _records(table, task=task, wanted=votes or task.votes, options=options, report=report)
+            records = _records(table, ids, task=task, wanted=votes or task.votes, options=options, report=report)
             with (scratch / "items").open("wb") as spool:
                 while batch := list(islice(records, _BATCH)):
                     pickle.dump(batch, spool)
@@ -72,7 +74,7 @@ def read_items(
         if not report.items and not report.errors:
             report.error(Problem("There are no items under the header."))
         report.check()
-        yield Reading(report, scratch / "items")
+        yield Reading(report, ids, scratch / "items")
 
 
 def describe_columns(table: Table, report: Report) -> dict[str, list]:
@@ -98,8 +100,7 @@ def describe_columns(table: Table, report: Report) -> dict[str, list]:
     return samples
 
 
-def _records(
-    table: Table, *, task: Task, wanted: int, options: ReadingOptions, report: Report
+def _records(table: Table, first_row_of_id: dict[str, int], *, task: Task, wanted: int, options: ReadingOptions, report: Report
 ) -> Iterator[Record]:
     layout = understand(
         describe_columns(table, report), task=task, wanted=wanted, options=options, report=report
@@ -110,7 +111,6 @@ def _records(
     if layout.row_per_vote:
         report.notes.append("Each row is one vote.")
         records = merge_rows(records, author_first=options.author_first, report=report)
-    first_row_of_id: dict[str, int] = {}
     first_row_of_pair: dict[int, int] = {}
     left_out = 0
     for record in records:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from annotate.reading import cells
@@ -26,6 +26,9 @@ class ImportedVote(NamedTuple):
     by_author: bool
 
 
+_vote = lru_cache(maxsize=4096)(ImportedVote)  # equal votes are then one object, and pickled once
+
+
 class Given(NamedTuple):
     """The verdict that a finished file states: gold, majority, or undecided with no label."""
 
@@ -44,6 +47,11 @@ class Record:
     given: Given | None
     extras: dict[str, Any]
     digest: int = 0  # of the fields, to notice a repeated pair
+
+    def __reduce__(self) -> tuple[type["Record"], tuple[Any, ...]]:
+        # Three times as quick as pickle's own way with slots.
+        values = (self.row, self.id, self.fields, self.source, self.split, self.votes, self.given, self.extras)
+        return Record, (*values, self.digest)
 
     def complete(self, wanted: int) -> bool:
         return bool(self.given) or len(self.votes) == wanted
@@ -140,12 +148,12 @@ class RowParser:
         if not column.is_list:
             if self._flag("counted") is not False:
                 by_author = column.by_author or bool(self._flag("by_author"))
-                yield ImportedVote(self._read(column.column, self._label), voter, by_author)
+                yield _vote(self._read(column.column, self._label), voter, by_author)
             return
         for place, label in enumerate(self._read(column.column, self._label_list) or []):
             if label is not None:
                 by_author = column.by_author and place == 0
-                yield ImportedVote(label, voter if by_author else "", by_author)
+                yield _vote(label, voter if by_author else "", by_author)
 
     def _flag(self, role: str) -> bool | None:
         column = self._layout.roles.get(role)
@@ -177,6 +185,7 @@ class RowParser:
         return Given("gold" if gold else "majority", self._read(roles["label"], self._label))
 
 
+@lru_cache(maxsize=4096)
 def voter_key(name: str) -> str:
     """People are the same whatever the case and spacing of their name, though not whatever its accents."""
     return " ".join(name.split()).casefold()
