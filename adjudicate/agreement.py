@@ -15,7 +15,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-_DRAWS = 2000
+DRAWS = 2000
 _COEFFICIENTS = ("fleiss_kappa", "krippendorff_alpha", "gwet_ac1", "observed")
 
 Scale = Literal["nominal", "ordinal", "interval"]
@@ -56,13 +56,13 @@ def measure_agreement(
         )
     counts = np.array([tally for tally, _ in voted], dtype=float)
     weights = np.array([items for _, items in voted], dtype=float)
-    draws = np.random.default_rng(seed).multinomial(int(weights.sum()), weights / weights.sum(), size=_DRAWS)
+    draws = np.random.default_rng(seed).multinomial(int(weights.sum()), weights / weights.sum(), size=DRAWS)
     with np.errstate(divide="ignore", invalid="ignore"):
         values = _coefficients(counts, np.vstack([weights, draws]), scale)
-    return {name: _estimate(column, n) for name, column in zip(_COEFFICIENTS, values, strict=True)}
+    return {name: estimate(column, n) for name, column in zip(_COEFFICIENTS, values, strict=True)}
 
 
-def _estimate(values: _Array, n: int) -> Estimate:
+def estimate(values: _Array, n: int) -> Estimate:
     """`values` holds the figure itself and then the figure of each draw."""
     if not np.isfinite(values[0]):
         return Estimate(
@@ -70,7 +70,7 @@ def _estimate(values: _Array, n: int) -> Estimate:
         )
     if n < 2:
         return Estimate(float(values[0]), n=n, reason="One item gives no interval.")
-    low, high = np.percentile(values[1:][np.isfinite(values[1:])], [2.5, 97.5])
+    low, high = np.percentile(values[np.isfinite(values)], [2.5, 97.5])
     return Estimate(float(values[0]), float(low), float(high), n)
 
 
