@@ -1,40 +1,59 @@
 """Gathering what an export needs from a project or one of its releases."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, cast
 
 from adjudicate.entries import Entry
 from adjudicate.exports.card import WRITTEN
 from adjudicate.exports.dataset import Dataset
-from adjudicate.live import item_entries, project_summary
+from adjudicate.findings import find
+from adjudicate.live import item_entries, project_summary, uncounted
 from adjudicate.models import Release
 from adjudicate.releases import release_entries, release_summary, verify
 from adjudicate.signals import gathering
+from adjudicate.summary import summarise
 from annotate.models import Item, Project
 from annotate.staffing import leads_have_voted
 from tercet.errors import TercetError
 from tercet.text import quote
 
 
-def gather(project: Project, release: Release | None = None, *, format: str = "gold") -> Dataset:
+def gather(
+    project: Project, release: Release | None = None, *, format: str = "gold", rulings: bool = False
+) -> Dataset:
     if release:
         verify(release)
     summary = release_summary(release) if release else project_summary(project)
 
-    def entries() -> Iterator[Entry]:
+    def published() -> Iterator[Entry]:
         if release:
             return release_entries(release)
         live = item_entries(project, Item.of(project), ballots=format in ("votes", "hf"))
         return (entry for *_, entry in live if entry.finished)
 
+    def ruled() -> Iterator[Entry]:
+        return (entry._replace(verdict=entry.verdict.under(entry.ruling)) for entry in published())
+
+    pending = release.facts["pending"] if release else summary.items - summary.finished
+    if rulings:
+        summary = summarise(Counter(entry.group for entry in ruled()), task=project.task)
     more: dict[str, Any] = {"prompts": project.task.prompts}
+    if format == "hf":
+        audit = find(project, "audit")
+        more["audit"] = audit and audit.data | {"date": f"{audit.made:%Y-%m-%d}"}
+        more |= (
+            {name: release.facts[name] for name in ("excluded", "set_aside")}
+            if release
+            else uncounted(project)
+        )
     for _, answer in gathering.send(Project, project=project, release=release):
         more |= cast(dict[str, Any], answer)
     return Dataset(
         task=project.task,
         summary=summary,
-        entries=entries,
-        pending=release.facts["pending"] if release else summary.items - summary.finished,
+        entries=ruled if rulings else published,
+        pending=pending,
         wanted=project.votes_wanted,
         name=project.slug,
         title=project.title,

@@ -22,6 +22,7 @@ class Ballot(NamedTuple):
     time: str
     seconds: float | None
     manual: int | None
+    set_aside: bool = False
 
 
 class Entry(NamedTuple):
@@ -33,6 +34,9 @@ class Entry(NamedTuple):
     wanted: int
     verdict: Verdict
     ballots: Sequence[Ballot] = ()
+    first: tuple[int, ...] | None = None  # with extra votes, the tally without them
+    score: float | None = None  # the mean grade
+    ruling: int | None = None
 
     @property
     def finished(self) -> bool:
@@ -41,7 +45,14 @@ class Entry(NamedTuple):
     @property
     def group(self) -> Group:
         given = Given(self.verdict.status.value, self.verdict.label) if self.verdict.given else None
-        return Group(self.source, self.tally, self.wanted, given)
+        return Group(
+            self.source,
+            self.tally,
+            self.wanted,
+            given,
+            self.first,
+            self.ruling if self.verdict.ruled else None,
+        )
 
     def to_text(self) -> str:
         """The stored form, which checksums are made of. Later versions must read it as it is."""
@@ -54,7 +65,7 @@ class Entry(NamedTuple):
     @staticmethod
     def from_text(text: str) -> "Entry":
         value = json.loads(text)
-        value["tally"] = tuple(value["tally"])
+        value["tally"], value["first"] = tuple(value["tally"]), value["first"] and tuple(value["first"])
         value["verdict"] = Verdict(**value["verdict"] | {"status": Status(value["verdict"]["status"])})
         value["ballots"] = [Ballot(**ballot) for ballot in value["ballots"]]
         return Entry(**value)
@@ -64,7 +75,15 @@ def record_entries(records: Iterable[Record], *, task: Task, votes: int | None =
     wanted = votes or task.votes
     for number, record in enumerate(records, 1):
         tally = record.tally(task)
-        verdict = decide(tally, wanted=wanted, given=record.given)
+        verdict = decide(tally, wanted=wanted, given=record.given, sides=task.sides)
+        score = record.score if record.given else task.score(tally)
         yield Entry(
-            record.id or str(number), record.source, record.split, record.fields, tally, wanted, verdict
+            record.id or str(number),
+            record.source,
+            record.split,
+            record.fields,
+            tally,
+            wanted,
+            verdict,
+            score=score,
         )

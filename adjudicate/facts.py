@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from adjudicate.entries import Entry
+from adjudicate.live import uncounted
 from adjudicate.models import Release
 from adjudicate.releases import CHANGES, release_entries
 from adjudicate.splits import in_usual_order
@@ -25,7 +26,7 @@ def release_facts(
 ) -> dict[str, Any]:
     task = release.project.task
     groups: Counter[tuple] = Counter()
-    splits: defaultdict[str, list[int]] = defaultdict(lambda: [0] * (len(task.labels) + 1))
+    splits: defaultdict[str, list[int]] = defaultdict(lambda: [0] * (len(task.judged.labels) + 1))
     for entry in entries():
         groups[entry.group] += 1
         splits[entry.split][-1 if entry.verdict.label is None else entry.verdict.label] += 1
@@ -34,6 +35,7 @@ def release_facts(
         "groups": [[*group, items] for group, items in groups.items()],
         "splits": [[split, splits[split]] for split in in_usual_order(splits)],
         "pending": Item.of(release.project).count() - groups.total(),
+        **uncounted(release.project),
         "shared_sentences": len(shared),
         "shared_examples": shared[:_SHARED_SHOWN],
         "changes": _changes(release, last, entries()) if last else None,
@@ -53,7 +55,8 @@ def _shared_sentences(entries: Iterator[Entry], task: Task) -> Iterator[str]:
 
 def _changes(release: Release, last: Release, entries: Iterator[Entry]) -> dict[str, int]:
     before = {
-        entry.id: (entry.verdict, entry.split, hash(tuple(entry.ballots))) for entry in release_entries(last)
+        entry.id: (entry.verdict, entry.split, hash((entry.ruling, *entry.ballots)))
+        for entry in release_entries(last)
     }
     changes = Counter(dict.fromkeys(CHANGES, 0))
     for entry in entries:
@@ -62,5 +65,7 @@ def _changes(release: Release, last: Release, entries: Iterator[Entry]) -> dict[
             continue
         changes["with another verdict"] += old[0] != entry.verdict
         changes["in another split"] += old[1] != entry.split
-        changes["with other votes"] += old[0] == entry.verdict and old[2] != hash(tuple(entry.ballots))
+        changes["with other votes or another ruling"] += old[0] == entry.verdict and old[2] != hash(
+            (entry.ruling, *entry.ballots)
+        )
     return {**changes, "removed": len(before), "manual": release.manual != last.manual, "since": last.number}

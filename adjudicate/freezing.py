@@ -95,7 +95,7 @@ def _new_splits(release: Release, finished: QuerySet[Item]) -> dict[int, str]:
         (
             item.pk,
             groups.setdefault(sameness(item.fields[first]), len(groups)),
-            item_verdict(item).label,
+            item_verdict(item, release.project.task).label,
             item.split,
         )
         for item in finished.defer("extras", "search").iterator(2000)

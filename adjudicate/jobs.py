@@ -1,11 +1,13 @@
-"""Releases and exports as jobs."""
+"""Releases, exports, analyses and audits as jobs."""
 
 from pathlib import Path
 
 from django.urls import reverse
 
+from adjudicate.analysis import analyse
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
+from adjudicate.findings import audit_project, keep
 from adjudicate.freezing import make_release
 from adjudicate.models import Release
 from adjudicate.splits import Shares
@@ -23,13 +25,27 @@ def start_release(project: Project, *, shares: Shares, seed: int | None) -> Job:
 
 
 def start_export(
-    project: Project, *, release: int | None, format: str, ending: str, exact: bool, only_gold: bool
+    project: Project,
+    *,
+    release: int | None,
+    format: str,
+    ending: str,
+    exact: bool,
+    only_gold: bool,
+    rulings: bool = False,
 ) -> Job:
     name = f"{project.slug}{f'-{release}' if release else ''}-{format}{ending}"
     options = {"format": format, "exact": exact, "only_gold": only_gold}
     long = is_long(project)
     return start_job(
-        project, "export", title=f"Exporting {name}", long=long, release=release, name=name, options=options
+        project,
+        "export",
+        title=f"Exporting {name}",
+        long=long,
+        release=release,
+        name=name,
+        rulings=rulings,
+        options=options,
     )
 
 
@@ -61,6 +77,25 @@ def _export(step: Step) -> None:
     datafolder.clear_old("exports")
     release = Release.of(project).get(number=params["release"]) if params["release"] else None
     path = exported_file(step.job)
-    notes = export(gather(project, release, format=params["options"]["format"]), path, **params["options"])
+    notes = export(
+        gather(project, release, format=params["options"]["format"], rulings=params["rulings"]),
+        path,
+        **params["options"],
+    )
     notes = [note.replace(path.stem, Path(params["name"]).stem) for note in notes]
     step.finish({"page": reverse("exported", args=[project.slug, step.job.pk]), "notes": notes})
+
+
+@handler("analysis")
+def _analyse(step: Step) -> None:
+    project = project_of(step)
+    data = analyse(project)
+    with step.finishing(result={"page": reverse("project", args=[project.slug])}):
+        keep(project, "analysis", data, state=step.job.params["state"])
+
+
+@handler("audit")
+def _audit(step: Step) -> None:
+    project = project_of(step)
+    audit_project(project)
+    step.finish({"page": reverse("audit", args=[project.slug])})

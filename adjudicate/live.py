@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Any
+from functools import cache
 
 from django.db.models import Count, F, Q, QuerySet
 
@@ -11,43 +10,54 @@ from adjudicate.entries import Ballot, Entry
 from adjudicate.summary import Group, Summary, summarise
 from adjudicate.verdicts import Verdict, decide
 from annotate.models import Item, Project, Vote
-from annotate.models.items import given_verdict, tally_counts
+from annotate.models.items import STATE, given_verdict, tally_counts
+from annotate.tasks import Task
 
-# The columns from which a verdict follows.
-_STATE = ("tally", "wanted", "given_status", "given_label")
 _PAGE = 900
 
 
-def item_verdict(item: Item) -> Verdict:
-    return decide(item.counts, wanted=item.wanted, given=item.given)
+def item_verdict(item: Item, task: Task | None = None) -> Verdict:
+    return decide(item.counts, wanted=item.wanted, given=item.given, sides=(task or item.project.task).sides)
 
 
 def project_summary(project: Project) -> Summary:
-    rows = Item.of(project).values_list("source", *_STATE).annotate(items=Count("*")).order_by()
+    rows = Item.of(project).values_list("source", *STATE).annotate(items=Count("*")).order_by()
     return summarise({_group(*row): items for *row, items in rows}, task=project.task)
+
+
+def uncounted(project: Project) -> dict[str, int]:
+    """What the dataset card must own up to."""
+    return {
+        "excluded": Item.ever_in(project).filter(excluded=True).count(),
+        "set_aside": Vote.objects.filter(voter__project=project, voter__set_aside=True).count(),
+    }
 
 
 def item_entries(
     project: Project, items: QuerySet[Item], *, ballots: bool
 ) -> Iterator[tuple[int, int, Entry]]:
     """The primary key, number and entry of each item, in import order."""
-    rows = items.order_by("number").values_list("pk", "number", "key", "split", "fields", "source", *_STATE)
-    people = {pk: f"voter-{same_as or pk}" for pk, same_as in project.members.values_list("pk", "same_as")}
-    after = 0
-    while page := list(rows.filter(number__gt=after)[:_PAGE]):
-        votes = _ballots([row[0] for row in page], people) if ballots else {}
-        for pk, after, key, split, fields, *state in page:
-            group, verdict = _judged(*state)
-            yield (
-                pk,
-                after,
-                Entry(
-                    key, group.source, split, fields, group.tally, group.wanted, verdict, votes.get(pk, ())
-                ),
-            )
+    task, members = project.task, list(project.members.all())
+    pseudonyms = {member.pk: f"voter-{member.same_as_id or member.pk}" for member in members}
+    aside = {member.pk for member in members if member.set_aside}
+    columns = ("pk", "number", "key", "source", "split", "fields", "given_score", "ruling", *STATE)
+    rows = items.order_by("number").values_list(*columns)
+
+    @cache
+    def judged(state: tuple) -> tuple[Group, Verdict, float | None]:
+        group = _group("", *state)
+        return group, group.verdict(task), task.score(group.tally)
+
+    number = 0
+    while page := list(rows.filter(number__gt=number)[:_PAGE]):
+        votes = _ballots([row[0] for row in page], pseudonyms, aside) if ballots else {}
+        for pk, number, key, source, split, fields, given_score, ruling, *state in page:
+            group, verdict, score = judged(tuple(state))
+            rest = (votes.get(pk, ()), group.first, given_score if group.given else score, ruling)
+            yield pk, number, Entry(key, source, split, fields, group.tally, group.wanted, verdict, *rest)
 
 
-def _ballots(items: list[int], pseudonyms: dict[int, str]) -> dict[int, list[Ballot]]:
+def _ballots(items: list[int], pseudonyms: dict[int, str], aside: set[int]) -> dict[int, list[Ballot]]:
     votes = Vote.objects.filter(item__in=items).order_by(F("place").asc(nulls_last=True), "pk")
     ballots = defaultdict(list)
     for item, voter, label, by_author, place, cast, seconds, manual in votes.values_list(
@@ -55,28 +65,29 @@ def _ballots(items: list[int], pseudonyms: dict[int, str]) -> dict[int, list[Bal
     ):
         time = f"{cast:%Y-%m-%dT%H:%M:%SZ}" if cast else ""
         name = pseudonyms.get(voter, f"voter-{voter}") if voter else ""
-        ballots[item].append(Ballot(name, label, by_author, bool(place), time, seconds, manual))
+        ballots[item].append(
+            Ballot(name, label, by_author, bool(place), time, seconds, manual, voter in aside)
+        )
     return ballots
 
 
-@lru_cache(maxsize=4096)
-def _judged(*state: Any) -> tuple[Group, Verdict]:
-    group = _group(*state)
-    return group, group.verdict
-
-
-def with_verdict(items: QuerySet[Item], *, status: str = "", label: int | None = None) -> QuerySet[Item]:
-    """Filter by verdict: ask the rule about each tally that occurs, and keep the tallies that pass."""
-    passing: dict[tuple, list[str]] = {}
-    for tally, *rest in items.values_list(*_STATE).order_by().distinct():
-        verdict = _group("", tally, *rest).verdict
-        if status in ("", verdict.status) and label in (None, verdict.label):
-            passing.setdefault(tuple(rest), []).append(tally)
+def with_verdict(project: Project, *statuses: str, label: int | None = None) -> Q:
+    """A filter by verdict: ask the rule about each tally that occurs, and keep the tallies that pass."""
+    passing: defaultdict[tuple, set[str]] = defaultdict(set)
+    for _, tally, wanted, status, given, first in (
+        Item.ever_in(project).values_list("source", *STATE).order_by().distinct()
+    ):
+        verdict = _group("", tally, wanted, status, given, first).verdict(project.task)
+        if verdict.status in (statuses or [verdict.status]) and label in (None, verdict.label):
+            passing[wanted, status, given].add(tally)
     condition = Q(pk__in=[])
     for (wanted, given_status, given_label), tallies in passing.items():
         condition |= Q(tally__in=tallies, wanted=wanted, given_status=given_status, given_label=given_label)
-    return items.filter(condition)
+    return condition
 
 
-def _group(source: str, tally: str, wanted: int, given_status: str, given_label: int | None) -> Group:
-    return Group(source, tally_counts(tally), wanted, given_verdict(given_status, given_label))
+def _group(
+    source: str, tally: str, wanted: int, given_status: str, given_label: int | None, first: str
+) -> Group:
+    given = given_verdict(given_status, given_label)
+    return Group(source, tally_counts(tally), wanted, given, tally_counts(first) if first else None)

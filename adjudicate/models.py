@@ -37,3 +37,16 @@ class ReleasedItem(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["release", "number"], name="item_released_once")]
+
+
+class Finding(models.Model):
+    """The latest analysis or audit of a project. It can always be worked out again."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=20)
+    fingerprint = models.CharField(max_length=64, blank=True)
+    data = models.JSONField()
+    made = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "kind"], name="one_finding_a_kind")]

@@ -14,7 +14,13 @@ from annotate.reading import Given
 from tercet.errors import TercetError
 from tercet.text import counted, quote
 
-CHANGES = ("added", "removed", "with another verdict", "in another split", "with other votes")
+CHANGES = (
+    "added",
+    "removed",
+    "with another verdict",
+    "in another split",
+    "with other votes or another ruling",
+)
 
 
 def find_release(name: str) -> Release:
@@ -56,8 +62,8 @@ def release_entries(release: Release) -> Iterator[Entry]:
 def release_summary(release: Release) -> Summary:
     groups = Counter(
         {
-            Group(source, tuple(tally), wanted, given and Given(*given)): items
-            for source, tally, wanted, given, items in release.facts["groups"]
+            Group(source, tuple(tally), wanted, given and Given(*given), first and tuple(first)): items
+            for source, tally, wanted, given, first, _, items in release.facts["groups"]
         }
     )
     return summarise(groups, task=release.project.task)

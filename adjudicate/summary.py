@@ -26,15 +26,24 @@ class Group(NamedTuple):
     tally: tuple[int, ...]
     wanted: int
     given: Given | None
+    first: tuple[int, ...] | None = None  # with extra votes, the tally without them
+    ruling: int | None = None  # only where rulings are applied
 
-    @property
-    def verdict(self) -> Verdict:
-        return decide(self.tally, wanted=self.wanted, given=self.given)
+    def verdict(self, task: Task) -> Verdict:
+        return decide(self.tally, wanted=self.wanted, given=self.given, sides=task.sides).under(self.ruling)
+
+    def compared(self, task: Task) -> tuple[int, ...]:
+        """The votes that agreement is measured on. Extra ones would inflate it, as only disputes get them."""
+        tally = self.first or (self.tally if sum(self.tally) >= self.wanted else (0,) * len(self.tally))
+        return tuple(
+            votes for votes, label in zip(tally, task.labels, strict=True) if label.side or not task.outcomes
+        )
 
 
 @dataclass(frozen=True)
 class Summary:
     task: Task
+    groups: Mapping[Group, int]
     statuses: Counter[Status]
     votes: int
     votes_missing: int
@@ -57,7 +66,7 @@ class Summary:
 
     @property
     def labels(self) -> dict[str, int]:
-        return {name: self.outcomes[name] for name in self.task.label_names}
+        return {name: self.outcomes[name] for name in self.task.judged.label_names}
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -82,22 +91,23 @@ class Summary:
 
 def summarise(groups: Mapping[Group, int], *, task: Task) -> Summary:
     statuses: Counter[Status] = Counter()
-    finished: Counter[tuple[int, ...]] = Counter()
+    compared: Counter[tuple[int, ...]] = Counter()
     sources: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for group, items in groups.items():
-        verdict = group.verdict
+        verdict = group.verdict(task)
+        compared[group.compared(task)] += items
         statuses[verdict.status] += items
         if verdict.status is not Status.PENDING:
             sources[group.source][verdict.label_name(task)] += items
-            finished[group.tally] += items  # a given verdict has an empty tally, which adds nothing
     return Summary(
         task=task,
+        groups=groups,
         statuses=statuses,
         votes=sum(sum(group.tally) * items for group, items in groups.items()),
         votes_missing=sum((g.wanted - sum(g.tally)) * items for g, items in groups.items() if not g.given),
         given=sum(items for group, items in groups.items() if group.given),
         sources=dict(sorted(sources.items())),
-        agreement=measure_agreement(finished, scale=task.scale),
+        agreement=measure_agreement(compared, scale=task.scale),
     )
 
 

@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from annotate.tasks import Task
+from tercet.errors import TercetError
 
 _WRITTEN_TARGET = re.compile(r"(.*?)\[\[(.+?)\]\](.*)", re.DOTALL)
 
@@ -39,6 +40,28 @@ def lines(task: Task, fields: dict[str, Any]) -> list[Line]:
             parts = list(written.groups())
         cut.append(Line(field.name, field.heading, *parts))
     return cut
+
+
+def as_written(task: Task, fields: dict[str, Any]) -> dict[str, str]:
+    """The texts for a form or the manual, with each target as [[word]]."""
+    return {
+        line.name: f"{line.before}[[{line.target}]]{line.after}" if line.target else line.before
+        for line in lines(task, fields)
+    }
+
+
+def from_written(task: Task, texts: dict[str, str]) -> dict[str, Any]:
+    fields: dict[str, Any] = dict(texts)
+    for line in lines(task, texts):
+        target = task.targets.get(line.name)
+        if not texts[line.name].strip() or (target and not line.target):
+            raise TercetError(
+                f"{line.heading} needs a text{', with its word marked like [[this]]' if target else ''}."
+            )
+        if target:
+            fields[line.name] = line.before + line.target + line.after
+            fields[target.start], fields[target.end] = len(line.before), len(line.before + line.target)
+    return fields
 
 
 def for_annotator(task: Task, fields: dict[str, Any]) -> dict[str, Any]:

@@ -12,10 +12,12 @@ from django.db import IntegrityError, transaction
 from django.db.models import Max, Q
 from django.utils import timezone
 
-from annotate.models import Assignment, Import, Item, Project, Slot, Vote
+from annotate import signals
+from annotate.models import Assignment, Event, Import, Item, Project, Slot, Vote
 from annotate.reading import Reading, ReadingOptions, Report, read_items
 from annotate.reading.records import voter_key
 from annotate.reading.report import Problem
+from annotate.setting_aside import set_aside
 from annotate.storing import reserve_numbers, store_records
 from annotate.voters import ImportedVoters
 from tercet import bulk
@@ -65,12 +67,15 @@ def import_file(
             known = _compare(project, reading, only_new=only_new)
             _write(batch, reading, progress, leave_out=known)
         bulk.analyse(Item, Slot, Vote)
+        for voter in project.members.filter(set_aside=True, same_as=None):
+            set_aside(voter, aside=True)
+        signals.imported.send(Import, project=project)
         return Imported(reading.report, None)
 
 
 def _compare(project: Project, reading: Reading, *, only_new: bool) -> set[int]:
     """Check the file against what the project holds. Returns the rows to leave out."""
-    items, report = Item.of(project), reading.report
+    items, report = Item.ever_in(project), reading.report
     known: set[int] = set()
     if not items.exists():
         return known
@@ -141,9 +146,7 @@ def _write(
             continue
         with bulk.short_step():
             _touch(batch)
-            store_records(
-                project, records, first=first + done, batch=batch, voters=voters, avoid=numeric_ids
-            )
+            store_records(project, records, first=first + done, batch=batch, voters=voters, avoid=numeric_ids)
         done += len(records)
         progress(done, batch.item_count)
 
@@ -169,9 +172,16 @@ def undo_import(batch: Import) -> None:
                 raise TercetError(
                     f"{quote(batch.name)} cannot be undone: its items have {counted(votes, 'vote')} cast here."
                 )
+            if Event.objects.filter(item__in=items).exclude(by=None).exists():
+                raise TercetError(
+                    f"{quote(batch.name)} cannot be undone: its items have been flagged or reviewed."
+                )
             if items.exclude(frozen_in=None).exists():
                 raise TercetError(f"{quote(batch.name)} cannot be undone: its items are in a release.")
-            Slot.objects.filter(batch=batch).exclude(holder=None).update(holder=None, expires=None)
+            Slot.objects.filter(item__in=items).exclude(holder=None).delete()
+            Slot.objects.filter(
+                item__in=items, batch=None
+            ).delete()  # reopened ones, which nothing else hides
     except IntegrityError:
         raise TercetError(_BUSY) from None
     _discard(batch)
@@ -191,5 +201,7 @@ def _discard(batch: Import) -> None:
         # The numbers are given back, so that a corrected file gets the ids that the faulty one had.
         project = Project.objects.select_for_update(no_key=True).get(pk=batch.project_id)
         if Import.objects.filter(pk=batch.pk).delete()[0]:
-            project.last_number = Item.objects.filter(project=project).aggregate(n=Max("number", default=0))["n"]
+            project.last_number = Item.objects.filter(project=project).aggregate(n=Max("number", default=0))[
+                "n"
+            ]
             project.save(update_fields=["last_number"])

@@ -3,16 +3,19 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.db.models import Q
 from django.urls import reverse
 
 from annotate.importing import import_file, undo_import
-from annotate.models import Import, Project
+from annotate.models import Import, Member, Project, Vote
 from annotate.reading import ReadError, ReadingOptions
+from annotate.setting_aside import set_aside
 from annotate.uploads import Upload, find_upload
 from tercet.errors import TercetError
 from tercet.jobs import control
 from tercet.jobs.models import LOCAL, Job
 from tercet.jobs.running import Step, handler, run_here
+from tercet.text import counted
 
 # Work on fewer items is over before a progress page would have loaded, and needs no worker.
 LONG_ITEMS = 20_000
@@ -62,6 +65,25 @@ def start_import(project: Project, upload: Upload, options: ReadingOptions) -> J
 def start_undo(batch: Import) -> Job:
     long = batch.item_count > LONG_ITEMS
     return start_job(batch.project, "undo-import", title=f"Undoing {batch.name}", long=long, batch=batch.pk)
+
+
+def start_setting_aside(member: Member, *, aside: bool) -> Job:
+    long = Vote.objects.filter(Q(voter=member) | Q(voter__same_as=member))[500:].exists()
+    title = f"{'Setting aside' if aside else 'Putting back'} the votes of {member.name}"
+    return start_job(member.project, "set-aside", title=title, long=long, member=member.pk, aside=aside)
+
+
+@handler("set-aside")
+def _set_aside(step: Step) -> None:
+    member, aside = Member.objects.get(pk=step.job.params["member"]), step.job.params["aside"]
+    # It is not stopped halfway, which would leave some of the votes counted.
+    votes = counted(set_aside(member, aside=aside), "vote")
+    message = (
+        f"Set aside {votes} of {member.name}; their slots are open."
+        if aside
+        else f"Counting {votes} of {member.name} again."
+    )
+    step.finish({"page": reverse("project", args=[member.project.slug]), "message": message})
 
 
 @handler("preview")

@@ -17,6 +17,12 @@ def voting_members(project: Project) -> list[Member]:
     return [member for member in project.members.exclude(role="").exclude(user=None) if member.may_vote]
 
 
+def eligible_voters(item: Item) -> int:
+    """How many present members could still be served the item."""
+    voted = {pk for pair in item.votes.values_list("voter", "voter__same_as") for pk in pair}
+    return sum(member.pk not in voted for member in voting_members(item.project))
+
+
 def leads_have_voted(project: Project) -> bool:
     """Whether any vote may have been cast by someone who could see the others."""
     sighted = project.members.filter(role__in=[Role.LEAD, Role.REVIEWER])
@@ -25,15 +31,13 @@ def leads_have_voted(project: Project) -> bool:
 
 def shortfall(project: Project) -> Shortfall:
     present = [member.pk for member in voting_members(project)]
-    if len(present) >= project.votes_wanted:
-        return Shortfall(0, 0)
     voters = [*present, *project.members.filter(same_as__in=present).values_list("pk", flat=True)]
     # A present member who has voted on an item is one person fewer for its open slots.
     spent = Vote.objects.filter(item=OuterRef("pk"), voter__in=voters).exclude(place=None)
     spent_count = Subquery(spent.values("item").annotate(votes=Count("*")).values("votes"))
     items_by_lack = (
         Item.of(project)
-        .filter(given_status="", counted__lt=F("wanted"))
+        .filter(given_status="", counted__lt=F("wanted"), wanted__gt=len(present))
         .values_list(F("wanted") - F("counted") + Coalesce(spent_count, 0) - len(present))
         .annotate(items=Count("*"))
     )

@@ -16,7 +16,7 @@ from tercet.text import fold
 
 _ITEM_COLUMNS = (
     "project_id", "batch_id", "number", "key", "source", "split", "wanted", "counted", "tally",
-    "given_status", "given_label", "digest", "fields", "extras", "search",
+    "given_status", "given_label", "given_score", "digest", "fields", "extras", "search",
 )  # fmt: skip
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -41,7 +41,7 @@ def store_records(
         (
             (
                 project.pk, batch_id, number, key, record.source, record.split, wanted, len(record.votes),
-                tally_text(record.tally(task)), *(record.given or ("", None)), record.digest,
+                tally_text(record.tally(task)), *(record.given or ("", None)), record.score, record.digest,
                 _to_json(record.fields), _to_json(record.extras) if record.extras else "{}",
                 fold("\n".join([key, *(record.fields[field.name] for field in task.fields)])),
             )

@@ -14,6 +14,7 @@ _project = [
     path("people/programs/", people.add_program, name="add-program"),
     path("people/<int:pk>/", people.change_member, name="change-member"),
     path("people/<int:pk>/link/", people.link, name="link-voter"),
+    path("people/<int:pk>/aside/", people.set_aside, name="set-aside"),
     path("invites/<int:pk>/revoke/", people.revoke_invite, name="revoke-invite"),
     path("settings/", projects.project_settings, name="settings"),
 ]

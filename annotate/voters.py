@@ -39,6 +39,8 @@ def link_voter(voter: Member, *, member: Member | None) -> int:
     doubled: list[Vote] = []
     if member:
         member = lock_member(member)
+        if member.set_aside or voter.set_aside:
+            raise TercetError("The votes of one of the two are set aside. Put them back before linking.")
         their_items = Vote.objects.filter(voter=voter).values("item")
         others = member.imported_names.exclude(pk=voter.pk)
         if shared := Vote.objects.filter(voter__in=others, item__in=their_items).count():

@@ -5,8 +5,10 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from annotate.members import lock_member
-from annotate.models import Assignment, Item, Member, Slot, Vote
+from annotate.models import Assignment, Event, Item, Member, Slot, Vote
 from annotate.models.items import tally_text
+from annotate.models.votes import random_position
+from annotate.signals import voted
 from annotate.tasks import Task
 from tercet import sql
 from tercet.errors import Conflict, Forbidden, TercetError
@@ -22,6 +24,8 @@ OWN_VOTES = """
 def check_may_vote(member: Member) -> None:
     if not member.active:
         raise Forbidden("You are no longer a member of this project.")
+    if member.set_aside:
+        raise Forbidden("The project's lead has paused your labelling.")
     if not member.may_vote:
         raise Forbidden(
             "Leads and reviewers see the votes, so they cast none unless the project's settings allow it."
@@ -63,7 +67,17 @@ def cast_vote(
         cast=timezone.now(),
     )
     recount(item)
+    voted.send(Vote, project=member.project, item=item)
     return vote
+
+
+@transaction.atomic
+def flag(assignment: Assignment, *, comment: str) -> None:
+    """Put the item before the reviewers. The same comment again adds nothing."""
+    check_may_vote(assignment.member)
+    item = lock_item(assignment.item_id)
+    item.events.get_or_create(kind=Event.Kind.FLAGGED, by=assignment.member, text=comment)
+    Item.objects.filter(pk=item.pk).update(flagged=True)
 
 
 def count_surplus(member: Member) -> None:
@@ -71,20 +85,32 @@ def count_surplus(member: Member) -> None:
     free = Slot.objects.filter(Slot.free(), item=OuterRef("item"))
     for vote in Vote.objects.filter(Exists(free), voter=member, place=None):
         with transaction.atomic():
-            lock_member(member)
+            if lock_member(member).set_aside:
+                return
             item = lock_item(vote.item_id)
             if place := _fill_slot(item, member):
                 Vote.objects.filter(pk=vote.pk).update(place=place)
                 recount(item)
+                voted.send(Vote, project=member.project, item=item)
 
 
-def uncount(vote: Vote) -> None:
+def uncount(vote: Vote) -> bool:
     """Keep a vote but stop counting it, and reopen its slot. Call inside a transaction."""
     item = lock_item(vote.item_id)
-    if place := Vote.objects.get(pk=vote.pk).place:
-        Vote.objects.filter(pk=vote.pk).update(place=None, by_author=False)
-        Slot.objects.create(project_id=item.project_id, item=item, place=place)
+    if was_counted := bool(Vote.objects.filter(pk=vote.pk).exclude(place=None).update(place=None)):
         recount(item)
+        open_slots(item)
+    return was_counted
+
+
+def open_slots(item: Item) -> None:
+    """Give a locked item a slot for each place that has neither a vote nor a slot."""
+    if not (item.excluded or item.given):
+        taken = {*item.votes.values_list("place", flat=True), *item.slots.values_list("place", flat=True)}
+        position, places = random_position(), sorted(set(range(1, item.wanted + 1)) - taken)
+        Slot.objects.bulk_create(
+            Slot(project_id=item.project_id, item=item, place=p, position=position) for p in places
+        )
 
 
 def lock_item(pk: int) -> Item:
@@ -93,12 +119,25 @@ def lock_item(pk: int) -> Item:
 
 def recount(item: Item) -> None:
     """Derive a locked item's tally from its votes."""
-    counted = "SELECT label FROM annotate_vote WHERE item_id = %(item)s AND place IS NOT NULL"
+    counted = "SELECT label FROM annotate_vote WHERE item_id = %(item)s AND place IS NOT NULL ORDER BY id"
     labels = [label for (label,) in sql.rows(counted, item=item.pk)]
+
+    def tally(votes: list[int]) -> str:
+        return tally_text(votes.count(label) for label in range(len(item.counts)))
+
+    usual = item.wanted - item.extra
+    first = tally(labels[:usual] if len(labels) >= usual else []) if item.extra else ""
+    reviewed = item.reviewed and tally(labels) == item.tally
+    item.tally, item.counted = tally(labels), len(labels)
     sql.changed(
-        "UPDATE annotate_item SET tally = %(tally)s, counted = %(counted)s WHERE id = %(item)s",
-        tally=tally_text(labels.count(label) for label in range(len(item.counts))),
-        counted=len(labels),
+        """
+        UPDATE annotate_item SET tally = %(tally)s, counted = %(counted)s, first_tally = %(first)s,
+        reviewed = %(reviewed)s WHERE id = %(item)s
+        """,
+        tally=item.tally,
+        counted=item.counted,
+        first=first,
+        reviewed=reviewed,
         item=item.pk,
     )
 
@@ -116,6 +155,7 @@ def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: in
     vote.revision = revision
     vote.save(update_fields=["label", "revision", "manual"])
     recount(item)
+    voted.send(Vote, project=member.project, item=item)
 
 
 def _fill_slot(item: Item, member: Member) -> int | None:

@@ -1,7 +1,7 @@
 """Importing and exporting, beside Label Studio. Both run on SQLite.
 
-    python -m venv /tmp/label-studio && /tmp/label-studio/bin/pip install label-studio==1.23.2
-    python -m benchmarks.files /tmp/label-studio/bin/label-studio
+python -m venv /tmp/label-studio && /tmp/label-studio/bin/pip install label-studio==1.23.2
+python -m benchmarks.files /tmp/label-studio/bin/label-studio
 """
 
 import argparse
@@ -38,16 +38,24 @@ def _theirs(program: Path, file: Path) -> dict[str, float]:
     with label_studio(program, file.parent) as client:
         voted = new_project(client)
         tasks = [
-            {"data": {"source": s, "premise": p, "hypothesis": h}, "annotations": list(map(annotation, votes))}
+            {
+                "data": {"source": s, "premise": p, "hypothesis": h},
+                "annotations": list(map(annotation, votes)),
+            }
             for s, p, h, *votes in pairs(_EXPORTED, votes=3)
         ]
         client.post(f"/api/projects/{voted}/import", json=tasks).raise_for_status()
 
         def download() -> None:
-            assert client.get(f"/api/projects/{voted}/export?exportType=CSV").text.count("\n") == 3 * _EXPORTED + 1
+            assert (
+                client.get(f"/api/projects/{voted}/export?exportType=CSV").text.count("\n")
+                == 3 * _EXPORTED + 1
+            )
 
         def upload(project: int) -> None:
-            answer = client.post(f"/api/projects/{project}/import", files={"file": (file.name, file.read_bytes())})
+            answer = client.post(
+                f"/api/projects/{project}/import", files={"file": (file.name, file.read_bytes())}
+            )
             assert answer.json()["task_count"] == _IMPORTED
 
         exported, project = seconds(download), new_project(client)
@@ -60,7 +68,9 @@ def _million(site: Site) -> None:
     waited = []
     taken = seconds(lambda: waited.extend(os.wait4(site.start("import", "million", file).pid, 0)))
     assert waited[1] == 0
-    print(f"1,000,000 pairs import in {taken:.0f} s, at a peak of {waited[2].ru_maxrss / 1000:.0f} MB (target: 1,000)")
+    print(
+        f"1,000,000 pairs import in {taken:.0f} s, at a peak of {waited[2].ru_maxrss / 1000:.0f} MB (target: 1,000)"
+    )
 
 
 def _main() -> None:
@@ -73,7 +83,9 @@ def _main() -> None:
             ours, theirs = _ours(site, file), _theirs(program, file)
             for case, target in [("import", 2), ("gold", 20), ("votes", 20)]:
                 ratio = theirs[case] / ours[case]
-                print(f"{case}: Tercet {ours[case]:.2f} s, Label Studio {theirs[case]:.1f} s, {ratio:.1f}× (target: {target})")
+                print(
+                    f"{case}: Tercet {ours[case]:.2f} s, Label Studio {theirs[case]:.1f} s, {ratio:.1f}× of {target}×"
+                )
             _million(site)
         finally:
             site.stop()

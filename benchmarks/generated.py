@@ -11,7 +11,22 @@ import httpx
 from benchmarks.label_studio import LABELS
 from tests.servers import Site
 
-_WORDS = ["žena", "muž", "dieťa", "beží", "číta", "po", "lúke", "v", "meste", "červený", "vlak", "sa", "dnes", "ráno"]
+_WORDS = [
+    "žena",
+    "muž",
+    "dieťa",
+    "beží",
+    "číta",
+    "po",
+    "lúke",
+    "v",
+    "meste",
+    "červený",
+    "vlak",
+    "sa",
+    "dnes",
+    "ráno",
+]
 
 
 def pairs(count: int, *, votes: int) -> Iterator[list[str]]:
@@ -19,14 +34,18 @@ def pairs(count: int, *, votes: int) -> Iterator[list[str]]:
     chance = random.Random(0)
     for number in range(count):
         texts = [f"{' '.join(chance.choices(_WORDS, k=words))} {number}." for words in (14, 7)]
-        labels = [LABELS[number % 4] if chance.random() < 0.8 else chance.choice(LABELS) for _ in range(votes)]
+        labels = [
+            LABELS[number % 4] if chance.random() < 0.8 else chance.choice(LABELS) for _ in range(votes)
+        ]
         yield [f"Source {number % 3}", *texts, *labels]
 
 
 def write_pairs(path: Path, count: int, *, votes: int) -> Path:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["source", "premise", "hypothesis", "author", "annotator1", "annotator2"][: 3 + votes])
+        writer.writerow(
+            ["source", "premise", "hypothesis", "author", "annotator1", "annotator2"][: 3 + votes]
+        )
         writer.writerows(pairs(count, votes=votes))
     return path
 
@@ -40,7 +59,9 @@ def serve_to_lead(site: Site) -> httpx.Client:
 
 
 def post(client: httpx.Client, url: str, **form: str) -> httpx.Response:
-    return client.post(url, data={**form, "csrfmiddlewaretoken": client.cookies["csrftoken"]}).raise_for_status()
+    return client.post(
+        url, data={**form, "csrfmiddlewaretoken": client.cookies["csrftoken"]}
+    ).raise_for_status()
 
 
 def seconds(work: Callable[[], object]) -> float:

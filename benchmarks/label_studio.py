@@ -52,4 +52,6 @@ def new_project(client: httpx.Client) -> int:
 
 
 def annotation(label: str) -> dict[str, object]:
-    return {"result": [{"from_name": "label", "to_name": "h", "type": "choices", "value": {"choices": [label]}}]}
+    return {
+        "result": [{"from_name": "label", "to_name": "h", "type": "choices", "value": {"choices": [label]}}]
+    }

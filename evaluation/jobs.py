@@ -43,7 +43,7 @@ def _scorer(run: Run) -> Scorer:
 
 def _score_chunk(step: Step, run: Run, scorer: Scorer) -> None:
     started = time.perf_counter()
-    task, items, shots = run.release.project.task, step.part.params["items"], step.part.params["shots"]
+    task, items, shots = run.release.project.task.judged, step.part.params["items"], step.part.params["shots"]
     stored = ReleasedItem.objects.in_bulk({*items, *(shot for own in shots for shot in own)})
     entry = {pk: Entry.from_text(item.entry) for pk, item in stored.items()}
     if scorer.kind == "classifier":

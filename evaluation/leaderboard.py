@@ -16,7 +16,7 @@ DOWNLOADS = {"csv": "text/csv", "md": "text/markdown", "tex": "application/x-tex
 def ranked_runs(release: Release) -> dict[str, list[Run]]:
     """By split, test first. A run on part of a split stands below those on all of it."""
     runs = list(Run.of(release.project).filter(release=release, results__isnull=False))
-    runs.sort(key=lambda run: (bool(run.limit), -(_metrics(run)["accuracy"]["value"] or 0), run.pk))
+    runs.sort(key=lambda run: (bool(run.limit), -_value(run, "accuracy"), -_value(run, "spearman"), run.pk))
     splits = reversed(in_usual_order({run.split for run in runs}))
     return {split: [run for run in runs if run.split == split] for split in splits}
 
@@ -37,11 +37,13 @@ def setup_of(run: Run) -> str:
 
 
 def result_rows(release: Release) -> list[dict[str, Any]]:
+    graded = release.project.task.outcomes
     return [
         {
             **_identity(run),
             "Accuracy % (95% interval)": percent(_metrics(run)["accuracy"]),
             "Macro-F1 % (95% interval)": percent(_metrics(run)["macro_f1"]),
+            **({"Spearman × 100 (95% interval)": percent(_metrics(run).get("spearman"))} if graded else {}),
             "Notes": " ".join((run.results or {})["warnings"]),
         }
         for runs in ranked_runs(release).values()
@@ -61,8 +63,8 @@ def download(release: Release, ending: str) -> bytes:
     return (f"{table}\n\n{origin}\n" if ending == "md" else f"% {origin}\n{table}\n").encode()
 
 
-def percent(figure: dict[str, Any]) -> str:
-    if figure["value"] is None:
+def percent(figure: dict[str, Any] | None) -> str:
+    if not figure or figure["value"] is None:
         return "undefined"
     interval = "" if figure["low"] is None else f" ({100 * figure['low']:.1f}–{100 * figure['high']:.1f})"
     return f"{100 * figure['value']:.1f}{interval}"
@@ -72,9 +74,14 @@ def _metrics(run: Run) -> dict[str, Any]:
     return dict((run.results or {})["metrics"])
 
 
+def _value(run: Run, metric: str) -> float:
+    value = _metrics(run).get(metric, {}).get("value")
+    return -2 if value is None else float(value)
+
+
 def _identity(run: Run) -> dict[str, Any]:
     prompt = run.settings["prompt"] if run.is_prompted else ""
-    items = _metrics(run)["accuracy"]["n"]
+    items = max(figure["n"] for figure in _metrics(run).values())
     return {"Model": run.name, "Split": run.split, "Prompt": prompt, "Setup": setup_of(run), "Items": items}
 
 
@@ -84,8 +91,8 @@ def _csv(release: Release) -> bytes:
             "Release": str(release),
             **_identity(run),
             **{
-                name + suffix: _metrics(run)[name][part]
-                for name in ("accuracy", "macro_f1")
+                name + suffix: _metrics(run).get(name, {}).get(part)
+                for name in ("accuracy", "macro_f1", *["spearman"] * bool(release.project.task.outcomes))
                 for part, suffix in (("value", ""), ("low", "_low"), ("high", "_high"))
             },
             **{name: run.details.get(name, "") for name in ("revision", "dtype", "device")},

@@ -52,6 +52,27 @@ def measure(outcomes: Sequence[Outcome], *, labels: int, seed: int = 0) -> dict[
     return {name: _estimate(values, len(outcomes), len(by_group)) for name, values in figures.items()}
 
 
+def spearman(rows: Sequence[tuple[Hashable, float, float]], *, seed: int = 0) -> Estimate:
+    """The correlation of ranks (Spearman 1904). Each row is a group, the true score and the system's."""
+    from scipy.stats import rankdata  # slow to import, and only graded tasks need it
+
+    scores = np.array([row[1:] for row in rows]).reshape(-1, 2)
+    if len(rows) < 2 or not np.ptp(scores, axis=0).all():
+        return Estimate(None, n=len(rows), reason="A correlation needs scores that differ, on both sides.")
+    places: dict[Hashable, int] = {}
+    groups = np.array([places.setdefault(row[0], len(places)) for row in rows])
+    chance, values = np.random.default_rng(seed), []
+    for draw in range(1 + (_DRAWS if len(rows) < 5000 else _DRAWS // 10)):
+        times = (
+            np.bincount(chance.integers(len(places), size=len(places)), minlength=len(places))[groups]
+            if draw
+            else 1
+        )
+        with np.errstate(invalid="ignore"):
+            values.append(np.corrcoef(rankdata(np.repeat(scores, times, axis=0), axis=0).T)[0, 1])
+    return _estimate(np.array(values)[np.isfinite(values)], len(rows), len(places))
+
+
 def confusion(outcomes: Sequence[Outcome], *, labels: int) -> list[list[int]]:
     """A row for each true label and a column for each answer, with a last column for no answer."""
     table = [[0] * (labels + 1) for _ in range(labels)]

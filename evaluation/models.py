@@ -54,6 +54,7 @@ class Prediction(models.Model):
     label = models.PositiveSmallIntegerField(null=True)
     truth = models.PositiveSmallIntegerField(null=True)  # none if the item is left out of the metrics
     scores = models.JSONField(null=True)  # in the order of the labels
+    score = models.FloatField(null=True)  # an uploaded grade
     tokens = models.JSONField(null=True)
 
     class Meta:

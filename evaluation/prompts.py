@@ -37,7 +37,7 @@ def find_prompt(project: Project, name: str) -> Prompt:
 def checked_prompt(project: Project, **parts: object) -> Prompt:
     try:
         prompt = Prompt.model_validate(parts)
-        prompt.check(project.task)
+        prompt.check(project.task.judged)
     except pydantic.ValidationError as error:
         raise TercetError(error.errors()[0]["msg"]) from None
     except ValueError as error:
@@ -56,6 +56,6 @@ def save_prompt(project: Project, name: str, prompt: Prompt) -> None:
 def save_prompt_file(project: Project, path: Path) -> str:
     """Store the prompt in a YAML file under the file's name, and return that name."""
     with path.open("rb") as file:
-        prompt = parse_prompt(file.read(MAX_TASK_BYTES + 1), task=project.task, origin=path.name)
+        prompt = parse_prompt(file.read(MAX_TASK_BYTES + 1), task=project.task.judged, origin=path.name)
     save_prompt(project, name := path.stem.lower().replace("_", "-"), prompt)
     return name

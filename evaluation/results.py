@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from adjudicate.agreement import measure_agreement
 from adjudicate.entries import Entry
+from adjudicate.summary import summarise
 from annotate.tasks import Task
-from evaluation.metrics import Comparison, Outcome, compare, confusion, measure
+from evaluation.metrics import Comparison, Outcome, compare, confusion, measure, spearman
 from evaluation.models import Prediction, Run
 from evaluation.prompting import RULES, choose
 from tercet.errors import TercetError
@@ -31,7 +31,7 @@ def scored_items(run: Run) -> Iterator[Scored]:
 
 
 def work_out(run: Run) -> dict[str, Any]:
-    task = run.release.project.task
+    task = run.release.project.task.judged
     everything = list(scored_items(run))
     judged = [item for item in everything if item.prediction.truth is not None]
     left_out = Counter(_why_left_out(run, item) for item in everything if item.prediction.truth is None)
@@ -41,9 +41,12 @@ def work_out(run: Run) -> dict[str, Any]:
             f"Every prompt is longer than the {limit:,} tokens that this model takes. Use fewer shots."
         )
     outcomes = [item.outcome(task) for item in judged]
-    agreement = measure_agreement(Counter(item.entry.tally for item in everything), scale=task.scale)
+    agreement = summarise(
+        Counter(item.entry.group for item in everything), task=run.release.project.task
+    ).agreement
     return {
-        "metrics": _measured(outcomes, task),
+        "metrics": _measured(outcomes, task)
+        | (_correlation(everything, task) if run.details.get("scores") else {}),
         "left_out": {why: left_out[why] for why in ("undecided", "unsayable", "too_long")},
         "by_status": _broken_down(judged, task, lambda item: item.entry.verdict.status.value),
         "by_source": _broken_down(judged, task, lambda item: item.entry.source),
@@ -57,7 +60,7 @@ def work_out(run: Run) -> dict[str, Any]:
 
 def compare_runs(first: Run, second: Run) -> Comparison:
     """Over the items that both were judged on."""
-    task = first.release.project.task
+    task = first.release.project.task.judged
     a, b = (
         {
             item.prediction.item_id: item.outcome(task)
@@ -73,7 +76,7 @@ def compare_runs(first: Run, second: Run) -> Comparison:
 
 def as_json(run: Run) -> dict[str, Any]:
     """A finished run, as `score --json` prints it."""
-    names = run.release.project.task.label_names
+    names = run.release.project.task.judged.label_names
     return {
         "release": str(run.release),
         "checksum": run.release.checksum,
@@ -109,6 +112,15 @@ def _measured(outcomes: list[Outcome], task: Task) -> dict[str, Any]:
     return {name: figure.as_json() for name, figure in measure(outcomes, labels=len(task.labels)).items()}
 
 
+def _correlation(items: list[Scored], task: Task) -> dict[str, Any]:
+    rows = [
+        (entry.fields[task.fields[0].name], entry.score, prediction.score)
+        for entry, prediction in items
+        if entry.score is not None and prediction.score is not None
+    ]
+    return {"spearman": spearman(rows).as_json()}
+
+
 def _broken_down(judged: list[Scored], task: Task, part_of: Callable[[Scored], str]) -> list[list[Any]]:
     parts = defaultdict(list)
     for item in judged:
@@ -118,7 +130,7 @@ def _broken_down(judged: list[Scored], task: Task, part_of: Callable[[Scored], s
 
 
 def _by_rule(run: Run, judged: list[Scored], rule: str) -> dict[str, Any]:
-    task = run.release.project.task
+    task = run.release.project.task.judged
     choices = [run.settings["definition"]["choices"][name] for name in task.label_names]
     outcomes = [
         item.outcome(task)._replace(
@@ -137,13 +149,15 @@ def _by_rule(run: Run, judged: list[Scored], rule: str) -> dict[str, Any]:
 def _why_left_out(run: Run, item: Scored) -> str:
     if run.kind == Run.Kind.MODEL and item.prediction.scores is None:
         return "too_long"
+    if not run.details.get("labels", True):
+        return "only scored"
     return "undecided" if item.entry.verdict.label is None else "unsayable"
 
 
 def _warnings(run: Run, outcomes: list[Outcome], left_out: Counter[str]) -> Iterator[str]:
     answers = {outcome.answer for outcome in outcomes} - {None}
     if len(answers) == 1 and len(outcomes) > 1 and run.kind != Run.Kind.COMMONEST:
-        label = run.release.project.task.labels[answers.pop() or 0].heading
+        label = run.release.project.task.judged.labels[answers.pop() or 0].heading
         yield f"Every answer is {quote(label)}, so the accuracy only shows how common that label is."
     if left_out["too_long"]:
         limit = run.details["max_tokens"]
@@ -151,7 +165,10 @@ def _warnings(run: Run, outcomes: list[Outcome], left_out: Counter[str]) -> Iter
     if left_out["unsayable"]:
         yield f"Left out: {counted(left_out['unsayable'], 'item')} whose label this model cannot say."
     for kind, told in (
-        ("missing_ids", "with no prediction, counted as wrong"),
+        (
+            "missing_ids",
+            "with no prediction, " + ("counted as wrong" if run.details.get("labels") else "left out"),
+        ),
         ("unknown_ids", "not in this split, ignored"),
     ):
         if ids := run.details.get(kind):

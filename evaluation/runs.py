@@ -16,7 +16,7 @@ from annotate.jobs import LONG_ITEMS
 from annotate.reading import ReadingOptions
 from evaluation.locations import allowed_location, shown_name
 from evaluation.models import Prediction, Run
-from evaluation.predictions import read_predictions
+from evaluation.predictions import Predicted, read_predictions
 from evaluation.prompting import DEFAULT_SEED, Sampler, pick_shots
 from evaluation.prompts import default_prompt, find_prompt
 from tercet import bulk
@@ -60,8 +60,10 @@ def start_model_run(
     elif Path(model).expanduser().is_dir():
         model = str(Path(model).expanduser().resolve())
     for label in settings.label_map.values():
-        if project.task.find_label(label) is None:
-            raise TercetError(f"{quote(label)} is not a label. {suggest(label, project.task.label_names)}")
+        if project.task.judged.find_label(label) is None:
+            raise TercetError(
+                f"{quote(label)} is not a label. {suggest(label, project.task.judged.label_names)}"
+            )
     run = _draft(release, Run.Kind.MODEL, shown_name(model), split=split, limit=limit)
     items = [pk for pk, _ in _entries(release, run.split, run.limit)]
     shots = _shots(release, items, settings)
@@ -108,6 +110,8 @@ def start_predictions_run(
         )
     missing = [key for key in ids[: run.limit] if key not in answers]
     run.details = {"missing_ids": missing, "unknown_ids": unknown}
+    run.details["scores"] = any(answer.score is not None for answer in answers.values())
+    run.details["labels"] = not run.details["scores"] or any(a.label is not None for a in answers.values())
     return _answer_all(run, answers, here=here)
 
 
@@ -164,16 +168,19 @@ def _shots(release: Release, items: list[int], settings: ModelSettings) -> list[
 
 
 def _answer_all(
-    run: Run, answers: Mapping[str, int | None], *, otherwise: int | None = None, here: bool
+    run: Run, answers: Mapping[str, Predicted], *, otherwise: int | None = None, here: bool
 ) -> Run:
     """Store answers that need no model. Only the metrics are left to the job."""
     run.save()
     entries = _entries(run.release, run.split, run.limit)
-    rows = ((run.pk, pk, answers.get(entry.id, otherwise), entry.verdict.label) for pk, entry in entries)
+    labelled, default = run.details.get("labels", True), Predicted(otherwise)
+    rows = (
+        (run.pk, pk, *answers.get(e.id, default), e.verdict.label if labelled else None) for pk, e in entries
+    )
     total = 0
     while step := list(islice(rows, 5000)):
         with bulk.short_step():
-            bulk.insert(Prediction, ("run_id", "item_id", "label", "truth"), step)
+            bulk.insert(Prediction, ("run_id", "item_id", "label", "score", "truth"), step)
         total += len(step)
     return _launch(run, queue=LOCAL if here or total <= LONG_ITEMS else "default")
 

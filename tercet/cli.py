@@ -17,6 +17,7 @@ _COMMANDS = {
     "token": "annotate",
     "reset-password": "annotate",
     "stats": "adjudicate",
+    "audit": "adjudicate",
     "release": "adjudicate",
     "card": "adjudicate",
     "export": "adjudicate",

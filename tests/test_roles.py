@@ -5,29 +5,29 @@ import re
 from django.test import Client
 from django.urls import URLPattern, get_resolver
 
+from annotate.accounts import create_user
 from tests.support import import_rows, pairs
 
-PEOPLE = ["anonymous", "outsider", "annotator", "writer", "reviewer", "lead"]
+PEOPLE = ["anonymous", "outsider", "annotator", "writer", "reviewer", "lead", "admin"]
 PROJECT = "projects/<slug:slug>/"
-# Each route, under the least person who gets past its guard.
+# Each route, under the least person who gets past its guard. ~ is a project's address, and . the site's.
 LEAST = {
-    "anonymous": ["healthz", "login/", "logout/", "setup/<str:secret>/", "reset/<str:secret>/", "join/<str:secret>/"],
-    "outsider": ["", "password/", "api/v1/assignments/<str:token>/vote/", "api/v1/assignments/<str:token>/skip/"],
-    "annotator": [PROJECT + page for page in ["", "label/", "manual/"]] + [f"api/v1/{PROJECT}next/"],
-    "reviewer": [PROJECT + page for page in [
-        "items/", "items/<int:number>/", "releases/", "releases/<int:number>/", "models/", "runs/<int:pk>/",
-        "releases/<int:number>/models/", "releases/<int:number>/models/compare/",
-    ]],
-    "lead": ["new/"] + [
-        PROJECT + page
-        for page in [
-            "manual/edit/", "import/", "import/<slug:token>/", "people/", "people/programs/", "people/<int:pk>/",
-            "people/<int:pk>/link/", "invites/<int:pk>/revoke/", "settings/", "gold.csv",
-            "imports/<int:pk>/undo/", "jobs/<int:pk>/", "export/", "export/<int:pk>/", "prompts/",
-            "releases/<int:number>/models/new/", "releases/<int:number>/models/upload/",
-        ]
-    ],
-}  # fmt: skip
+    "anonymous": "healthz login/ logout/ setup/<str:secret>/ reset/<str:secret>/ join/<str:secret>/",
+    "outsider": """. password/ api/v1/assignments/<str:token>/vote/ api/v1/assignments/<str:token>/skip/
+        api/v1/assignments/<str:token>/flag/""",
+    "annotator": "~ ~label/ ~manual/ api/v1/~next/",
+    "reviewer": """~items/ ~items/<int:number>/ ~items/<int:number>/review/ ~items/<int:number>/correct/ ~review/
+        ~audit/ ~figures.json ~charts/<slug:name>.svg ~releases/ ~releases/<int:number>/ ~models/ ~runs/<int:pk>/
+        ~releases/<int:number>/models/ ~releases/<int:number>/models/compare/""",
+    "lead": """new/ ~manual/edit/ ~import/ ~import/<slug:token>/ ~imports/<int:pk>/undo/ ~jobs/<int:pk>/ ~people/
+        ~people/programs/ ~people/<int:pk>/ ~people/<int:pk>/link/ ~people/<int:pk>/aside/ ~invites/<int:pk>/revoke/
+        ~settings/ ~gold.csv ~export/ ~export/<int:pk>/ ~prompts/ ~releases/<int:number>/models/new/
+        ~releases/<int:number>/models/upload/""",
+    "admin": "overview/",
+}
+LEAST = {
+    who: [route.strip(".").replace("~", PROJECT) for route in text.split()] for who, text in LEAST.items()
+}
 
 
 def routes(patterns=None, prefix=""):
@@ -47,8 +47,10 @@ def test_every_route_has_an_expectation():
 def test_nobody_gets_further_than_their_role(project, log_in, outsider):
     import_rows(project, pairs(1))
     clients = {"anonymous": Client(), "outsider": outsider} | {
-        role: log_in(role, role) for role in PEOPLE[2:]
+        role: log_in(role, role) for role in PEOPLE[2:-1]
     }
+    clients["admin"] = Client()
+    clients["admin"].force_login(create_user(name="Root", is_admin=True))
     for least, listed in LEAST.items():
         for route in set(listed) - {"logout/"}:
             for person, client in clients.items():

@@ -22,6 +22,11 @@ WRITTEN = {
 }
 _DTYPES = {str: "string", int: "int64", float: "float64", bool: "bool"}
 _SOURCES_SHOWN = 50
+_RULES = {
+    "majority": "An item is gold if all its votes agree. If more than half agree it takes their label and is not gold.",
+    "graded": "An item's score is its mean grade. It is gold if the grades are equal, and has a label that is not "
+    "gold if they differ on one side of the scale.",
+}
 
 
 class SplitFacts(NamedTuple):
@@ -52,6 +57,7 @@ def write_card(
         *_procedure(dataset, summary, origins),
         *_written(dataset, "annotators"),
         *_agreement(summary),
+        *_audit(dataset),
         *_models(dataset),
         *_written(dataset, "personal"),
         *_written(dataset, "licence"),
@@ -90,7 +96,7 @@ def _written(dataset: Dataset, topic: str) -> list[str]:
 
 def _contents(summary: Summary, splits: list[SplitFacts]) -> Iterator[str]:
     gold = summary.statuses[Status.GOLD]
-    names = [*summary.task.label_names, *([UNDECIDED] if summary.statuses[Status.UNDECIDED] else [])]
+    names = [*summary.task.judged.label_names, *([UNDECIDED] if summary.statuses[Status.UNDECIDED] else [])]
 
     def row(title: str, labels: Counter[str]) -> list[object]:
         return [title, *(labels[name] for name in names), labels.total()]
@@ -116,9 +122,8 @@ def _procedure(dataset: Dataset, summary: Summary, origins: Counter[str]) -> Ite
     yield markdown_table(["Label", task.question or "Meaning"], zip(task.label_names, meanings, strict=True))
     if voted := summary.items - summary.given:
         yield (
-            f"{counted(voted, 'item has', 'items have')} {counted(dataset.wanted, 'vote')} each. An item is gold if "
-            "all its votes agree. If more than half agree it takes their label and is not gold. Otherwise it is "
-            f"{UNDECIDED}. The `votes_` columns count the votes for each label."
+            f"{counted(voted, 'item has', 'items have')} {counted(dataset.wanted, 'vote')} each. {_RULES[task.rule]} "
+            f"Otherwise it is {UNDECIDED}. The `votes_` columns count the votes for each label."
         )
         yield (
             f"Of the {summary.votes:,} votes, {origins['here']:,} were cast in Tercet by people who saw the texts "
@@ -129,6 +134,14 @@ def _procedure(dataset: Dataset, summary: Summary, origins: Counter[str]) -> Ite
         yield f"{counted(summary.given, 'item was', 'items were')} imported with a final label and no votes."
     if dataset.leads_voted:
         yield "Leads or reviewers, who could see the other votes, were allowed to cast counted votes."
+    if topped_up := sum(items for group, items in summary.groups.items() if group.first):
+        yield f"{counted(topped_up, 'item')} had extra votes, which count in the label but not in agreement."
+    if ruled := sum(items for group, items in summary.groups.items() if group.ruling is not None):
+        yield f"On {counted(ruled, 'item')} a reviewer's ruling replaces the votes' label. None of them is gold."
+    if dataset.set_aside:
+        yield f"The lead set aside {counted(dataset.set_aside, 'vote')}, which count nowhere."
+    if dataset.excluded:
+        yield f"Reviewers excluded or replaced {counted(dataset.excluded, 'item')}."
     if dataset.pending:
         yield f"Left out: {counted(dataset.pending, 'item')} still short of votes."
     if dataset.only_gold:
@@ -146,6 +159,38 @@ def _agreement(summary: Summary) -> Iterator[str]:
             for name, f in summary.agreement.items()
         ),
     )
+
+
+def _audit(dataset: Dataset) -> Iterator[str]:
+    if not (audit := dataset.audit):
+        return
+    text = escape_markdown(dataset.task.fields[-1].heading.lower())
+    yield "## Audit"
+    yield f"Made on {audit['date']}, of {counted(audit['count'], 'item')} that the project then had."
+    if audit["accuracy"] is not None:
+        yield (
+            f"From the {text} alone, a cross-validated word model guesses {audit['accuracy']:.1%} of the labels. "
+            f"Always giving the commonest label gets {audit['commonest']:.1%}."
+        )
+    yield markdown_table(
+        ["Label", "Mean words", "Share also in the other text", "Words that give it away"],
+        (
+            [
+                row["label"],
+                f"{row['length']:.1f}",
+                f"{row['overlap']:.0%}",
+                ", ".join(w["word"] for w in row["words"]),
+            ]
+            for row in audit["labels"]
+        ),
+    )
+    if sources := [row for row in audit["by_source"] if row["accuracy"] is not None]:
+        rows = (
+            [row["name"], row["count"], f"{row['accuracy']:.1%}", f"{row['commonest']:.1%}"]
+            for row in sources
+        )
+        yield markdown_table(["Source", "Items", "Guessed", "Commonest label"], rows)
+    yield f"Near-duplicates of another item: {audit['near_duplicates']:,}."
 
 
 def _models(dataset: Dataset) -> Iterator[str]:

@@ -20,6 +20,9 @@ class Dataset:
     title: str = ""
     language: str = ""
     release: str = ""  # its name and checksum, unless this is a live project
+    excluded: int = 0
+    set_aside: int = 0
+    audit: dict[str, Any] | None = None
     only_gold: bool = False
     leads_voted: bool = False
     written: dict[str, str] = field(default_factory=dict)  # what the lead wrote for the card

@@ -74,7 +74,7 @@ def _task(dataset: Dataset, name: str, prompt_name: str, prompt: Prompt, splits:
         "description": prompt.description.replace("{", "{{ '{' }}"),
         "doc_to_text": f"prompt:{prompt_name}",
         "doc_to_target": "label",
-        "doc_to_choice": [prompt.choices[label] for label in dataset.task.label_names],
+        "doc_to_choice": [prompt.choices[label] for label in dataset.task.judged.label_names],
         "metric_list": [
             {"metric": m, "aggregation": "mean", "higher_is_better": True} for m in ("acc", "acc_norm")
         ],

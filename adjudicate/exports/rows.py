@@ -17,7 +17,9 @@ class Sheet(NamedTuple):
 
 def label_type(task: Task) -> type:
     """Labels that are all numbers, as WiC's are, are published as numbers."""
-    return int if all(name.isdecimal() and str(int(name)) == name for name in task.label_names) else str
+    return (
+        int if all(name.isdecimal() and str(int(name)) == name for name in task.judged.label_names) else str
+    )
 
 
 def gold_sheet(entries: Iterable[Entry], *, task: Task, typed: bool = False, with_id: bool = False) -> Sheet:
@@ -34,11 +36,15 @@ def gold_sheet(entries: Iterable[Entry], *, task: Task, typed: bool = False, wit
                 values = _item_values(entry) | {
                     "label": (int(label) if label.isdecimal() else None) if "label" in numbers else label,
                     "gold": "Yes" if entry.verdict.status is Status.GOLD else "No",
-                    "status": entry.verdict.status.value,
+                    "status": "ruled" if entry.verdict.ruled else entry.verdict.status.value,
+                    "score": entry.score,
                 }
                 yield {heading: values[value] for heading, value in shown.items()}
 
-    columns: dict[str, type] = {heading: int if value in numbers else str for heading, value in shown.items()}
+    columns: dict[str, type] = {
+        heading: int if value in numbers else float if value == "score" else str
+        for heading, value in shown.items()
+    }
     return Sheet(columns, rows(), _offsets(task, shown))
 
 

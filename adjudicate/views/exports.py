@@ -40,6 +40,7 @@ class _ExportForm(Form):
         choices=[(".csv", "CSV"), (".xlsx", "Excel"), (".jsonl", "JSON Lines"), (".parquet", "Parquet")],
     )
     only_gold = forms.BooleanField(label="Only gold items", required=False)
+    rulings = forms.BooleanField(label="Let reviewers' rulings replace verdicts", required=False)
     exact = forms.BooleanField(
         label="Exact CSV",
         help_text="No apostrophe before a text that a spreadsheet would run as a formula.",

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
@@ -17,32 +17,43 @@ from tercet.forms import Form
 from tercet.text import fold
 
 _PAGE_SIZE = 30
+_VOTES = Prefetch("votes", Vote.objects.select_related("voter").order_by("pk"))
 
 
 class _FilterForm(Form):
     q = forms.CharField(label="Text or id", required=False, max_length=300, widget=forms.SearchInput)
     status = forms.ChoiceField(
-        choices=[("", "Any"), *((s.value, s.value.capitalize()) for s in Status)], required=False
+        choices=[("", "Any"), *((s.value, s.value.capitalize()) for s in Status), ("excluded", "Excluded")],
+        required=False,
     )
     label = forms.TypedChoiceField(coerce=int, empty_value=None, required=False)
     source = forms.CharField(required=False)
+    voter = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0, max_value=2**62)
 
     def __init__(self, data: QueryDict, *, project: Project) -> None:
         super().__init__(data)
+        self._ids = data.getlist("id")
         sources = (
             Item.of(project).exclude(source="").values_list("source", flat=True).order_by("source").distinct()
         )
         self.fields["source"].widget = forms.Select(choices=[("", "Any"), *((s, s) for s in sources[:300])])
-        self.offer("label", [("", "Any"), *enumerate(label.heading for label in project.task.labels)])
+        self.offer("label", [("", "Any"), *enumerate(label.heading for label in project.task.judged.labels)])
 
-    def narrow(self, items: QuerySet[Item]) -> QuerySet[Item]:
+    def narrow(self, project: Project) -> QuerySet[Item]:
         if not self.is_valid():
-            return items.none()
+            return Item.objects.none()
         data = self.cleaned_data
-        if data["status"] or data["label"] is not None:
-            items = with_verdict(items, status=data["status"], label=data["label"])
+        items = Item.ever_in(project).filter(excluded=data["status"] == "excluded")
+        statuses = {data["status"]} - {"", "excluded"}
+        if statuses or data["label"] is not None:
+            items = items.filter(with_verdict(project, *statuses, label=data["label"]))
         if data["source"]:
             items = items.filter(source=data["source"])
+        if data["voter"]:
+            theirs = Vote.objects.filter(Q(voter=data["voter"]) | Q(voter__same_as=data["voter"]))
+            items = items.filter(pk__in=theirs.values("item"))
+        if self._ids:
+            items = items.filter(key__in=self._ids)
         for word in fold(data["q"]).split():
             items = items.filter(search__contains=word)
         return items
@@ -52,7 +63,7 @@ class _FilterForm(Form):
 def browse(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     form = _FilterForm(request.GET, project=project)
-    items = _with_votes(form.narrow(Item.of(project))).order_by("number").defer("extras", "search")
+    items = form.narrow(project).prefetch_related(_VOTES).order_by("number").defer("extras", "search")
     page = Paginator(items, _PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "rows": [_describe(project, item) for item in page]}
     return render(request, "adjudicate/items.html", context)
@@ -60,30 +71,38 @@ def browse(request: HttpRequest, member: Member) -> HttpResponse:
 
 @for_reviewers
 def show(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    item = get_object_or_404(_with_votes(Item.of(member.project)), number=number)
-    names = [label.heading for label in member.project.task.labels]
-    row = _describe(member.project, item)
-    history = [
-        (vote, choice, [names[change.label] for change in vote.changes.order_by("pk")])
-        for vote, choice in row["votes"]
-    ]
-    return render(
-        request,
-        "adjudicate/item.html",
-        {"row": row, "item": item, "history": history, "extras": item.extras.items()},
-    )
+    item = get_object_or_404(Item.ever_in(member.project), number=number)
+    context = describe_fully(member.project, item) | {"names": True, "extras": item.extras.items()}
+    return render(request, "adjudicate/item.html", context)
 
 
-def _with_votes(items: QuerySet[Item]) -> QuerySet[Item]:
-    return items.prefetch_related(Prefetch("votes", Vote.objects.select_related("voter").order_by("pk")))
+def describe_fully(project: Project, item: Item) -> dict[str, Any]:
+    """The context of _votes.html, _history.html and _actions.html."""
+    prefetch_related_objects([item], _VOTES, "votes__changes")
+    row, outcomes = _describe(project, item), display.choices(project.task.judged)
+    headings = [label.heading for label in project.task.labels]
+    return {
+        "row": row,
+        "item": item,
+        "outcomes": outcomes,
+        "votes": [
+            (v, choice, [headings[change.label] for change in v.changes.all()]) for v, choice in row["votes"]
+        ],
+        "events": [
+            (e, None if e.label is None else outcomes[e.label])
+            for e in item.events.select_related("by").order_by("pk")
+        ],
+    }
 
 
 def _describe(project: Project, item: Item) -> dict[str, Any]:
-    choices, verdict = display.choices(project.task), item_verdict(item)
+    task = project.task
+    choices, outcomes, verdict = display.choices(task), display.choices(task.judged), item_verdict(item, task)
     return {
         "item": item,
-        "lines": display.lines(project.task, item.fields),
+        "lines": display.lines(task, item.fields),
         "verdict": verdict,
-        "choice": None if verdict.label is None else choices[verdict.label],
+        "choice": None if verdict.label is None else outcomes[verdict.label],
+        "ruling": None if item.ruling is None else outcomes[item.ruling],
         "votes": [(vote, choices[vote.label]) for vote in item.votes.all()],
     }

@@ -58,6 +58,6 @@ def release(request: HttpRequest, member: Member, number: int) -> HttpResponse:
             (status.value, summary.statuses[status]) for status in Status if status is not Status.PENDING
         ],
         "kappa": summary.agreement["fleiss_kappa"],
-        "choices": display.choices(member.project.task),
+        "choices": display.choices(member.project.task.judged),
     }
     return render(request, "adjudicate/release.html", context)

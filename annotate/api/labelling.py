@@ -1,4 +1,4 @@
-"""The three routes of the labelling page. Whatever they answer, an annotator sees."""
+"""The routes of the labelling page. Whatever they answer, an annotator sees."""
 
 import math
 from typing import Any
@@ -30,6 +30,10 @@ class _VoteRequest(serializers.Serializer):
         if seconds is not None and not math.isfinite(seconds):
             raise serializers.ValidationError("A finite number is required.")
         return seconds
+
+
+class _FlagRequest(serializers.Serializer):
+    comment = serializers.CharField(max_length=2000)
 
 
 @api_view(["POST"])
@@ -65,6 +69,12 @@ def vote(request: Request, token: str) -> Response:
 @api_view(["POST"])
 def skip(request: Request, token: str) -> Response:
     queue.skip(_own_assignment(request, token))
+    return Response({})
+
+
+@api_view(["POST"])
+def flag(request: Request, token: str) -> Response:
+    voting.flag(_own_assignment(request, token), **_valid(_FlagRequest, request))
     return Response({})
 
 

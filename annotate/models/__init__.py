@@ -1,4 +1,4 @@
-from annotate.models.items import Import, Item
+from annotate.models.items import Event, Import, Item
 from annotate.models.people import ApiToken, Invite, Member, Role, Ticket, User
 from annotate.models.projects import ManualVersion, Project
 from annotate.models.votes import Assignment, Slot, Vote, VoteChange
@@ -6,6 +6,7 @@ from annotate.models.votes import Assignment, Slot, Vote, VoteChange
 __all__ = [
     "ApiToken",
     "Assignment",
+    "Event",
     "Import",
     "Invite",
     "Item",

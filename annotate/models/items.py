@@ -4,8 +4,12 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from annotate.models.people import Member
 from annotate.models.projects import Project
 from annotate.reading import Given
+
+# The columns from which a verdict and agreement follow.
+STATE = ("tally", "wanted", "given_status", "given_label", "first_tally")
 
 
 def tally_text(counts: Iterable[int]) -> str:
@@ -48,10 +52,17 @@ class Item(models.Model):
     source = models.CharField(max_length=200, blank=True)
     split = models.CharField(max_length=40, blank=True)
     wanted = models.PositiveSmallIntegerField()
+    extra = models.PositiveSmallIntegerField(default=0)  # of the wanted votes, those that a reviewer added
     counted = models.PositiveSmallIntegerField(default=0)
     tally = models.CharField(max_length=40)  # counted votes for each label, as in "2,1,0"
+    first_tally = models.CharField(max_length=40, blank=True)  # with extra votes, the tally without them
     given_status = models.CharField(max_length=10, blank=True)
     given_label = models.PositiveSmallIntegerField(null=True)
+    given_score = models.FloatField(null=True)
+    ruling = models.PositiveSmallIntegerField(null=True)
+    reviewed = models.BooleanField(default=False)  # since its tally last changed
+    flagged = models.BooleanField(default=False)
+    excluded = models.BooleanField(default=False)
     frozen_in = models.PositiveIntegerField(null=True)  # the first release to hold it; its votes then stand
     split_in = models.PositiveIntegerField(null=True)  # the release that assigned its split, if one did
     digest = models.BigIntegerField()
@@ -69,14 +80,20 @@ class Item(models.Model):
         indexes = [
             # The dashboard reads this index alone, and never the texts.
             models.Index(
-                fields=["project", "source", "tally", "wanted", "given_status", "given_label", "batch"],
+                fields=["project", "source", *STATE, "excluded", "batch"],
                 name="item_groups",
-            )
+            ),
+            models.Index(fields=["project"], condition=Q(flagged=True), name="item_flags"),
         ]
 
     @staticmethod
     def of(project: Project) -> models.QuerySet["Item"]:
-        """A project's items, less those of an import that is still being written."""
+        """The items that count."""
+        return Item.ever_in(project).filter(excluded=False)
+
+    @staticmethod
+    def ever_in(project: Project) -> models.QuerySet["Item"]:
+        """A project's items, excluded ones too, less those of an import that is still being written."""
         return Item.objects.filter(project=project).exclude(batch__in=Import.unfinished())
 
     @property
@@ -86,3 +103,24 @@ class Item(models.Model):
     @property
     def given(self) -> Given | None:
         return given_verdict(self.given_status, self.given_label)
+
+
+class Event(models.Model):
+    """An entry in an item's history."""
+
+    class Kind(models.TextChoices):
+        FLAGGED = "flagged"
+        RULING = "ruling", "Ruled"
+        ACCEPTED = "accepted", "Accepted the verdict"
+        MORE_VOTES = "more-votes", "Asked for more votes"
+        EXCLUDED = "excluded"
+        INCLUDED = "included", "Brought it back"
+        CORRECTED = "corrected", "Corrected the text"
+        EXAMPLE = "example", "Made it an example"
+
+    item = models.ForeignKey(Item, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=12, choices=Kind)
+    by = models.ForeignKey(Member, models.PROTECT, null=True, related_name="+")  # none if automatic
+    label = models.PositiveSmallIntegerField(null=True)
+    text = models.TextField(blank=True)
+    time = models.DateTimeField(default=timezone.now)

@@ -46,6 +46,7 @@ class Member(models.Model):
     name = models.CharField(max_length=200)
     role = models.CharField(max_length=10, choices=Role, blank=True)
     active = models.BooleanField(default=True)
+    set_aside = models.BooleanField(default=False)  # their votes count nowhere
     same_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="imported_names")
     cursor = models.BigIntegerField(default=0)  # the last queue position that they reached
     manual_read = models.PositiveIntegerField(null=True)
@@ -65,7 +66,9 @@ class Member(models.Model):
 
     @property
     def may_vote(self) -> bool:
-        return self.active and bool(self.role) and (self.project.leads_vote or not self.sees_votes)
+        if self.set_aside or not (self.active and self.role):
+            return False
+        return self.project.leads_vote or not self.sees_votes
 
 
 class Invite(models.Model):

@@ -19,6 +19,7 @@ class Project(models.Model):
     votes_wanted = models.PositiveSmallIntegerField()
     last_number = models.PositiveIntegerField(default=0)  # of its items
     card = models.JSONField(default=dict)  # what the lead wrote for the dataset card
+    tops_up = models.BooleanField(default=False)  # whether an undecided item asks for more votes by itself
     leads_vote = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 

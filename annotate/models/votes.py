@@ -65,7 +65,6 @@ class Vote(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["item", "place"], name="one_vote_a_place"),
             models.UniqueConstraint(fields=["voter", "item"], name="one_vote_a_person"),
-            models.CheckConstraint(condition=Q(by_author=False) | Q(place=1), name="author_votes_first"),
         ]
 
 

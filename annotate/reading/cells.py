@@ -74,6 +74,18 @@ def label(cell: Any, task: Task) -> int:
     raise Refusal(f"{quote(text)} is not a label of this project. {advice}")
 
 
+def number(cell: Any) -> float | None:
+    if is_empty(cell):
+        return None
+    text = word(cell)
+    if (
+        not re.fullmatch(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?", text)
+        or len(text) > 100
+    ):
+        raise Refusal(f"{quote(text)} is not a number.")
+    return float(text.replace(",", "."))
+
+
 def is_undecided(cell: Any) -> bool:
     return fold(word(cell)) in _UNDECIDED
 

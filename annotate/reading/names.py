@@ -21,6 +21,7 @@ ROLES = {
         "label", "goldlabel", "finallabel", "vote", "judgment", "judgement",
         "stitok", "znacka", "trieda", "hlas", "etichetta", "voto",
     ),
+    "score": ("score", "meanscore", "mean", "skore", "punteggio"),
     "gold": ("gold", "isgold"),
 }  # fmt: skip
 VOTE_LISTS = ("votes", "annotatorlabels", "labels", "annotations", "hlasy", "voti")

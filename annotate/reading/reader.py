@@ -65,7 +65,9 @@ def read_items(
             table = open_table(
                 Path(path), name=report.name, scratch=scratch, known=known, language=language, options=options
             )
-            records = _records(table, ids, task=task, wanted=votes or task.votes, options=options, report=report)
+            records = _records(
+                table, ids, task=task, wanted=votes or task.votes, options=options, report=report
+            )
             with (scratch / "items").open("wb") as spool:
                 while batch := list(islice(records, _BATCH)):
                     pickle.dump(batch, spool)
@@ -100,7 +102,14 @@ def describe_columns(table: Table, report: Report) -> dict[str, list]:
     return samples
 
 
-def _records(table: Table, first_row_of_id: dict[str, int], *, task: Task, wanted: int, options: ReadingOptions, report: Report
+def _records(
+    table: Table,
+    first_row_of_id: dict[str, int],
+    *,
+    task: Task,
+    wanted: int,
+    options: ReadingOptions,
+    report: Report,
 ) -> Iterator[Record]:
     layout = understand(
         describe_columns(table, report), task=task, wanted=wanted, options=options, report=report

@@ -153,12 +153,20 @@ class _Votes:
         names_voters = any(names.plain(column) in names.ROLES["voter"] for column in columns.free)
         if has_author_vote and not (names_voters or columns.mapped.get("voter")):
             return
+        # A mean score is no one's vote, so it makes the file a finished one.
+        if (
+            self.task.outcomes
+            and label_is != "author"
+            and not names_voters
+            and (score := columns.take("score", names.ROLES["score"]))
+        ):
+            self.layout.roles["score"], label_is = score, "final"
         label = columns.take("label", names.ROLES["label"])
         gold = columns.take("gold", names.ROLES["gold"])
         if gold and not label and self._holds_labels(gold):
             label, gold = gold, ""
         if not label or not columns.samples[label]:
-            if label_is and not label:
+            if label_is and not label and "score" not in self.layout.roles:
                 raise Refusal("No column holds labels. Say which does.", option="--map label=COLUMN")
             return
         if not label_is and self._read_row_per_vote(label):

@@ -47,11 +47,21 @@ class Record:
     given: Given | None
     extras: dict[str, Any]
     digest: int = 0  # of the fields, to notice a repeated pair
+    score: float | None = None  # the mean grade that a finished file states
 
     def __reduce__(self) -> tuple[type["Record"], tuple[Any, ...]]:
         # Three times as quick as pickle's own way with slots.
-        values = (self.row, self.id, self.fields, self.source, self.split, self.votes, self.given, self.extras)
-        return Record, (*values, self.digest)
+        values = (
+            self.row,
+            self.id,
+            self.fields,
+            self.source,
+            self.split,
+            self.votes,
+            self.given,
+            self.extras,
+        )
+        return Record, (*values, self.digest, self.score)
 
     def complete(self, wanted: int) -> bool:
         return bool(self.given) or len(self.votes) == wanted
@@ -62,6 +72,11 @@ class Record:
         for vote in self.votes:
             counts[vote.label] += 1
         return tuple(counts)
+
+
+def digest_of(fields: dict[str, Any]) -> int:
+    texts = "\0".join(map(str, fields.values())).encode()
+    return int.from_bytes(hashlib.blake2b(texts, digest_size=8).digest(), signed=True)
 
 
 def split_name(cell: Any) -> str:
@@ -98,6 +113,10 @@ class RowParser:
                 if not is_empty(row_cells.get(column))
             },
         )
+        if "score" in roles:
+            record.score = self._read(roles["score"], self._score)
+            if record.score is not None and not record.given:
+                record.given = self._given_by(record.score)
         for name, target in self._task.targets.items():
             if record.fields[name] and record.fields[target.word]:
                 self._read(roles[name], partial(self._locate, target=target, fields=record.fields))
@@ -105,8 +124,7 @@ class RowParser:
             return None
         if any(str(text).startswith(_GUARDED) for text in record.fields.values()):
             self._report.warn(_GUARD_WARNING, row)
-        texts = "\0".join(map(str, record.fields.values())).encode()
-        record.digest = int.from_bytes(hashlib.blake2b(texts, digest_size=8).digest(), signed=True)
+        record.digest = digest_of(record.fields)
         return record
 
     def _read(self, column: str, reader: Callable[[Any], Any]) -> Any:
@@ -162,12 +180,28 @@ class RowParser:
     def _label_list(self, cell: Any) -> list[int | None]:
         return [None if is_empty(entry) else self._label(entry) for entry in cells.listed(cell)]
 
+    def _grades(self) -> list[tuple[float, int]]:
+        pairs = zip(self._task.labels, self._task.sides, strict=True)
+        return sorted((float(label.name), side) for label, side in pairs if side is not None)
+
+    def _score(self, cell: Any) -> float | None:
+        score, grades = cells.number(cell), self._grades()
+        if score is not None and not grades[0][0] <= score <= grades[-1][0]:
+            raise Refusal(f"{score:g} is not between the grades {grades[0][0]:g} and {grades[-1][0]:g}.")
+        return score
+
+    def _given_by(self, score: float) -> Given:
+        """A score between the grades of two sides belongs to neither."""
+        below = max(grade for grade in self._grades() if grade[0] <= score)
+        above = min(grade for grade in self._grades() if grade[0] >= score)
+        return Given("gold", below[1]) if below[1] == above[1] else Given("undecided", None)
+
     def _given(self) -> Given | None:
         roles = self._layout.roles
         cell = self._cells.get(roles["label"])
         if is_empty(cell):
             return None
-        undecided = cells.is_undecided(cell) and cells.find_label(cell, self._task) is None
+        undecided = cells.is_undecided(cell) and cells.find_label(cell, self._task.judged) is None
 
         def is_gold(flag: Any) -> bool:
             if is_empty(flag) and not undecided:
@@ -182,7 +216,10 @@ class RowParser:
         gold = self._read(roles["gold"], is_gold) if "gold" in roles else True
         if undecided:
             return Given("undecided", None)
-        return Given("gold" if gold else "majority", self._read(roles["label"], self._label))
+        return Given(
+            "gold" if gold else "majority",
+            self._read(roles["label"], partial(cells.label, task=self._task.judged)),
+        )
 
 
 @lru_cache(maxsize=4096)

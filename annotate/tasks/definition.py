@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from statistics import fmean
 from typing import Annotated, Any, Literal, Self
 
 import pydantic
@@ -15,7 +16,7 @@ UNDECIDED = "Undecided"
 MAX_VOTES = 25
 PROMPT_NAME = r"^[a-z0-9][a-z0-9-]{0,39}$"
 # What an export column may show, besides the task's own fields.
-ITEM_VALUES = ("id", "source", "split", "label", "gold", "status")
+ITEM_VALUES = ("id", "source", "split", "label", "gold", "status", "score")
 # Keys that the labelling page keeps for undo, skip and the manual.
 _PAGE_KEYS = frozenset("usm")
 
@@ -61,6 +62,7 @@ class Label(_Part):
     explanation: str = ""
     aliases: tuple[_Name, ...] = ()
     translations: dict[str, Translation] = {}
+    side: str = ""  # under the graded rule, the outcome that it votes for; with none it is "cannot decide"
 
     @property
     def heading(self) -> str:
@@ -120,12 +122,38 @@ class Task(_Part):
     question: str = ""
     votes: Annotated[int, pydantic.Field(ge=1, le=MAX_VOTES)] = 3
     scale: Literal["nominal", "ordinal"] = "nominal"
-    rule: Literal["majority"] = "majority"
+    rule: Literal["majority", "graded"] = "majority"
     fields: Annotated[tuple[Field, ...], pydantic.Field(min_length=1, max_length=10)]
     labels: Annotated[tuple[Label, ...], pydantic.Field(min_length=2, max_length=10)]
+    outcomes: Annotated[tuple[Label, ...], pydantic.Field(max_length=10)] = ()
     export: dict[_Name, str] = {}
     prompts: dict[Annotated[str, StringConstraints(pattern=PROMPT_NAME)], Prompt] = {}
     manual: dict[str, Manual] = {}
+
+    @cached_property
+    def judged(self) -> "Task":
+        """The task as verdicts and models see it. A graded one has its outcomes for labels."""
+        if self.rule != "graded":
+            return self
+        parts = self.model_dump(include={"name", "title", "question", "fields", "prompts"})
+        return Task.model_validate(parts | {"labels": [outcome.model_dump() for outcome in self.outcomes]})
+
+    @cached_property
+    def sides(self) -> tuple[int | None, ...]:
+        """For the graded rule, the outcome that each label votes for."""
+        return tuple(self.judged.find_label(label.side) for label in self.labels) if self.outcomes else ()
+
+    @cached_property
+    def rated_labels(self) -> tuple[Label, ...]:
+        """The labels that agreement is measured on: "cannot decide" is a missing value."""
+        return tuple(label for label in self.labels if label.side or not self.outcomes)
+
+    def score(self, tally: Sequence[int]) -> float | None:
+        """The mean grade, unless someone could not decide."""
+        votes = [label for label, count in zip(self.labels, tally, strict=True) for _ in range(count)]
+        return (
+            fmean(float(vote.name) for vote in votes) if votes and all(vote.side for vote in votes) else None
+        )
 
     @cached_property
     def targets(self) -> dict[str, Target]:
@@ -155,7 +183,8 @@ class Task(_Part):
     def export_columns(self) -> dict[str, str]:
         """The gold file's headings, each with the value that it shows."""
         own = {field.heading: field.name for field in self.fields} | {n: n for n in self.offset_names}
-        return self.export or {"Source": "source", **own, "Label": "label", "Gold": "gold"}
+        score = {"Score": "score"} if self.outcomes else {}
+        return self.export or {"Source": "source", **own, "Label": "label", **score, "Gold": "gold"}
 
     @cached_property
     def _label_by_spelling(self) -> dict[str, int]:
@@ -185,8 +214,16 @@ class Task(_Part):
         names, texts = self.value_names, {field.name for field in self.fields}
         if any(target.word not in texts - self.targets.keys() for target in self.targets.values()):
             raise ValueError("a target's word must be another of the task's fields")
+        graded = [label for label in self.labels if label.side]
+        if (self.rule == "graded") != (len(self.outcomes) > 1) or bool(graded) != bool(self.outcomes):
+            raise ValueError("the graded rule, two or more outcomes and labels with a side go together")
+        outcomes = [outcome.name for outcome in self.outcomes]
+        if any(label.side not in outcomes or not label.name.isdecimal() for label in graded):
+            raise ValueError(
+                "a label with a side must be named by its grade, and the side must be an outcome"
+            )
         for prompt in self.prompts.values():
-            prompt.check(self)
+            prompt.check(self.judged)
         _refuse_repeats("field name", [*names, *ITEM_VALUES, "author", "voter", "votes"], "or is reserved")
         _refuse_repeats("field title", [field.heading for field in self.fields])
         _refuse_repeats("label name or alias", [s for label in self.labels for s in label.spellings])

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from annotate import display
 from annotate.manual import current_manual
@@ -17,6 +18,11 @@ _TRIAL_ITEMS = 20
 @for_members
 def label(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
+    if member.set_aside and not member.sees_votes:
+        text = gettext("Ask your project's lead about it.")
+        return render(
+            request, "tercet/notice.html", {"heading": gettext("Your labelling is paused"), "text": text}
+        )
     if member.may_vote and member.manual_read != current_manual(project).number:
         return redirect("manual", project.slug)
     config: dict[str, object] = {
@@ -25,6 +31,7 @@ def label(request: HttpRequest, member: Member) -> HttpResponse:
         "next": reverse("api-next", args=[project.slug]),
         "vote": reverse("api-vote", args=["ID"]),
         "skip": reverse("api-skip", args=["ID"]),
+        "flag": reverse("api-flag", args=["ID"]),
         "manual": reverse("manual", args=[project.slug]) + "?part",
     }
     if member.may_vote:

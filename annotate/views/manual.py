@@ -12,6 +12,7 @@ from annotate.manual import current_manual, mark_read, render_markdown, save_man
 from annotate.models import Member
 from annotate.tasks import Task
 from annotate.views.access import for_leads, for_members
+from annotate.views.pair_form import PairForm
 from tercet.forms import Form, TextField
 
 
@@ -25,16 +26,9 @@ class _TextForm(Form):
     )
 
 
-class _ExampleForm(Form):
+class _ExampleForm(PairForm):
     def __init__(self, *args: Any, task: Task, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._task = task
-        for field in task.fields:
-            self.fields[f"field_{field.name}"] = TextField(
-                label=field.heading, rows=2, strip=False, max_length=20_000
-            )
-            if field.target:
-                self.fields[f"field_{field.name}"].help_text = "Mark the word like [[this]]."
+        super().__init__(*args, task=task, **kwargs)
         self.fields["label"] = forms.ChoiceField(
             choices=[("", "Choose…"), *((c.name, c.heading) for c in task.labels)]
         )
@@ -42,8 +36,7 @@ class _ExampleForm(Form):
 
     def example(self) -> dict[str, Any]:
         data = self.cleaned_data
-        fields = {field.name: data[f"field_{field.name}"] for field in self._task.fields}
-        return {"fields": fields, "label": data["label"], "reason": data["reason"]}
+        return {"fields": self.texts(), "label": data["label"], "reason": data["reason"]}
 
 
 _Examples = forms.formset_factory(_ExampleForm, extra=1, can_delete=True, can_delete_extra=False, max_num=100)
@@ -82,9 +75,7 @@ def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     manual = current_manual(project)
     form = _TextForm(request.POST or None, initial={"text": manual.text, "based_on": manual.number})
-    initial = [
-        {**e, **{f"field_{name}": text for name, text in e["fields"].items()}} for e in manual.examples
-    ]
+    initial = [example | PairForm.initial_for(example["fields"]) for example in manual.examples]
     # A posted form is read by itself: compared with stored examples, an unchanged new row would be dropped.
     examples = _Examples(
         request.POST or None, initial=None if request.POST else initial, form_kwargs={"task": project.task}

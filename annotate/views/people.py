@@ -10,8 +10,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate import accounts, invites, members
+from annotate.jobs import start_setting_aside
 from annotate.models import ApiToken, Member, Role
 from annotate.views.access import absolute, for_leads, user_of
+from annotate.views.jobs import follow
 from annotate.voters import link_voter
 from tercet.errors import TercetError
 from tercet.forms import Form
@@ -117,6 +119,13 @@ def link(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
                 f"They had voted twice on {counted(doubled, 'item')}; the second vote no longer counts.",
             )
     return redirect("people", member.project.slug)
+
+
+@for_leads
+@require_POST
+def set_aside(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    person = get_object_or_404(member.project.members, pk=pk, same_as=None)
+    return follow(request, start_setting_aside(person, aside="back" not in request.POST), member.project.slug)
 
 
 def _show_token(request: HttpRequest, person: Member) -> HttpResponse:

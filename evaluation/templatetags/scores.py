@@ -10,4 +10,4 @@ register.filter("setup", setup_of)
 
 @register.filter
 def points(share: float | None) -> str:
-    return "–" if share is None else f"{100 * share:.1f}"
+    return f"{100 * share:.1f}" if isinstance(share, int | float) else "–"

@@ -25,11 +25,11 @@ class _PromptForm(Form):
     def __init__(self, *args: Any, project: Project, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._project = project
-        fields = ", ".join(f"{{{{{field.name}}}}}" for field in project.task.fields)
+        fields = ", ".join(f"{{{{{field.name}}}}}" for field in project.task.judged.fields)
         self.fields[
             "template"
         ].help_text = f"Must hold {fields}. A space and then each continuation follow it."
-        for place, label in enumerate(project.task.labels):
+        for place, label in enumerate(project.task.judged.labels):
             self.fields[f"choice_{place}"] = forms.CharField(
                 label=f"Continuation for {label.heading}", max_length=500
             )
@@ -38,7 +38,7 @@ class _PromptForm(Form):
         )
 
     def prompt(self) -> Prompt:
-        data, names = self.cleaned_data, self._project.task.label_names
+        data, names = self.cleaned_data, self._project.task.judged.label_names
         return checked_prompt(
             self._project,
             description=data["description"] and data["description"] + "\n\n",
@@ -56,7 +56,7 @@ def prompts(request: HttpRequest, member: Member) -> HttpResponse:
 
     def shown(prompt: Prompt) -> dict[str, Any]:
         text = prompt.description + (prompt.stem(item.fields) if item else prompt.template)
-        return {"text": text, "choices": [prompt.choices[name] for name in project.task.label_names]}
+        return {"text": text, "choices": [prompt.choices[name] for name in project.task.judged.label_names]}
 
     form = _PromptForm(
         request.POST or None, project=project, initial=_initial(project, known, request.GET.get("from", ""))
@@ -77,7 +77,8 @@ def _initial(project: Project, known: dict[str, Prompt], name: str) -> dict[str,
     if not (prompt := known.get(name)):
         return {}
     choices = {
-        f"choice_{place}": prompt.choices[label] for place, label in enumerate(project.task.label_names)
+        f"choice_{place}": prompt.choices[label]
+        for place, label in enumerate(project.task.judged.label_names)
     }
     own = "" if name in project.task.prompts else name
     return prompt.model_dump() | choices | {"name": own, "description": prompt.description.strip()}

@@ -59,7 +59,7 @@ def _record(run: Run) -> list[tuple[str, Any]]:
 
 
 def _results(run: Run, results: dict[str, Any], request: HttpRequest) -> dict[str, Any]:
-    task = run.release.project.task
+    task = run.release.project.task.judged
     choices = display.choices(task)
     wrong = run.predictions.exclude(truth=None).filter(Q(label=None) | ~Q(label=F("truth")))
     places = {str(choice.place): choice.place for choice in choices}
@@ -93,7 +93,7 @@ def _results(run: Run, results: dict[str, Any], request: HttpRequest) -> dict[st
         "unanswered": any(row[-1] for row in results["confusion"]),
         "page": page,
         "filtered": bool(filters),
-        "errors": [_error(task, prediction) for prediction in page],
+        "errors": [_error(run.release.project.task, prediction) for prediction in page],
         "too_long": [(p.item.number, Entry.from_text(p.item.entry).id) for p in too_long[:100]]
         if results["left_out"]["too_long"]
         else [],
@@ -101,7 +101,7 @@ def _results(run: Run, results: dict[str, Any], request: HttpRequest) -> dict[st
 
 
 def _error(task: Task, prediction: Prediction) -> dict[str, Any]:
-    entry, choices = Entry.from_text(prediction.item.entry), display.choices(task)
+    entry, choices = Entry.from_text(prediction.item.entry), display.choices(task.judged)
     return {
         "id": entry.id,
         "number": prediction.item.number,
@@ -109,5 +109,7 @@ def _error(task: Task, prediction: Prediction) -> dict[str, Any]:
         "verdict": entry.verdict,
         "choice": choices[entry.verdict.label or 0],
         "answer": None if prediction.label is None else choices[prediction.label],
-        "votes": [(choice, votes) for choice, votes in zip(choices, entry.tally, strict=True) if votes],
+        "votes": [
+            (choice, votes) for choice, votes in zip(display.choices(task), entry.tally, strict=True) if votes
+        ],
     }

@@ -23,9 +23,14 @@ class Command(TercetCommand):
             "--exact", action="store_true", help="do not guard CSV cells that look like formulas"
         )
         parser.add_argument("--only-gold", action="store_true", help="leave out majority and undecided items")
+        parser.add_argument("--rulings", action="store_true", help="let reviewers' rulings replace verdicts")
 
-    def handle(self, *, name: str, output: Path, format: str, exact: bool, only_gold: bool, **_: Any) -> None:
+    def handle(
+        self, *, name: str, output: Path, format: str, exact: bool, only_gold: bool, rulings: bool, **_: Any
+    ) -> None:
         release = find_release(name) if "@" in name else None
-        dataset = gather(release.project if release else find_project(name), release, format=format)
+        dataset = gather(
+            release.project if release else find_project(name), release, format=format, rulings=rulings
+        )
         self.note("\n".join(export(dataset, output, format=format, exact=exact, only_gold=only_gold)))
         self.stdout.write(str(output))

@@ -74,6 +74,11 @@ class Command(TercetCommand):
             f"Accuracy %  {percent(metrics['accuracy'])}\nMacro-F1 %  {percent(metrics['macro_f1'])}"
         )
 
+        if "spearman" in metrics:
+            self.stdout.write(
+                f"Spearman × 100  {percent(metrics['spearman'])}, over {metrics['spearman']['n']:,} items"
+            )
+
     def _start(self, release: Release, arguments: dict[str, Any]) -> Run:
         scope = {"split": arguments["split"], "limit": arguments["limit"], "here": True}
         if arguments["predictions"]:

@@ -45,7 +45,7 @@ function render() {
   const pair = current();
   reveal("screen", pair ? "pair" : trouble ? "" : outbox.size || state === "open" ? "loading" : state);
   reveal("trouble", trouble);
-  reveal("remark", back ? "undo" : pair?.skipped ? "skipped" : "");
+  reveal("remark", pair?.flagged ? "flagged" : back ? "undo" : pair?.skipped ? "skipped" : "");
   reveal("skip", back ? "keep" : "skip");
   reveal("saving", failures && !trouble ? "offline" : outbox.votes ? "sending" : lastSaved ? "saved" : "");
   if (pair && pair !== shown) {
@@ -66,7 +66,7 @@ function render() {
   $("#unsent").hidden = !outbox.votes;
   $("#unsent b").textContent = outbox.votes;
   $("#undo").disabled = back === history.length;
-  $("#skip").disabled = !pair;
+  $("#skip").disabled = $("#open-flag").disabled = !pair;
   const finished = state === "done" && !queue.length && !outbox.size;
   const total = finished ? done : Math.max(config.done + config.left, done + queue.length);
   $("#count").textContent = config.left === null || !total ? done : `${done} / ${total}`;
@@ -202,10 +202,21 @@ $(".stage").addEventListener("scroll", signalMore);
 new ResizeObserver(fit).observe($(".stage"));
 $("#more").addEventListener("click", () => $(".stage").scrollBy({ top: $(".stage").clientHeight * 0.8, behavior: "smooth" }));
 $("#undo").addEventListener("click", undo);
+$("#open-flag").addEventListener("click", () => $("#flag").showModal());
+$("#flag form").addEventListener("reset", () => $("#flag").close());
+$("#flag form").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const pair = current();
+  const url = config.flag.replace("ID", pair.id);
+  pair.flagged = config.trial || (await call("POST", url, { comment: $("#comment").value }).catch(() => null));
+  $("#flag .error").hidden = Boolean(pair.flagged);
+  if (pair.flagged) event.target.reset();
+  render();
+});
 $("#open-manual").addEventListener("click", toggleManual);
 
 addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || $("#flag").open) return;
   if (event.repeat) {
     if (event.key === "Enter") event.preventDefault();
     return;
@@ -217,6 +228,7 @@ addEventListener("keydown", (event) => {
   if (key === "m" || key === "?") toggleManual();
   else if ($("#manual").open) return;
   else if (label) answer(label);
+  else if (key === "f") $("#open-flag").click();
   else if (key === "s") answer();
   else if (key === "u" || key === "backspace") undo();
   else return;

@@ -38,3 +38,19 @@ document.querySelector("#options form")?.addEventListener("input", () => {
   const button = document.querySelector("#confirm");
   if (button) Object.assign(button, { disabled: true, textContent: "Read the file again first" });
 });
+
+// A key stands for a click on the element that names it. A label's key also moves on to the reason.
+addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (event.target.matches("input:not([type=radio]), textarea, select")) {
+    if (event.key === "Escape") event.target.blur();
+    return;
+  }
+  const key = /^[a-z]$/i.test(event.key) ? event.key.toUpperCase() : event.code.match(/^(?:Digit|Numpad|Key)(\w)$/)?.[1];
+  const control = key && document.querySelector(`[aria-keyshortcuts="${key}"]`);
+  if (!control) return;
+  event.preventDefault();
+  control.click();
+  if (control.type === "radio") control.form.elements.reason.focus();
+  else if (control.type === "text") control.focus();
+});

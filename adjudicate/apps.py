@@ -1,0 +1,31 @@
+from typing import TYPE_CHECKING, Any
+
+from django.apps import AppConfig
+
+if TYPE_CHECKING:
+    from annotate.models import Item, Project
+
+
+class AdjudicateConfig(AppConfig):
+    name = "adjudicate"
+
+    def ready(self) -> None:
+        from annotate.signals import imported, voted
+
+        voted.connect(_top_up_item)
+        imported.connect(_top_up_project)
+
+
+def _top_up_item(*, project: "Project", item: "Item", **_: Any) -> None:
+    if project.tops_up and item.counted == item.wanted:
+        from adjudicate.review import top_up
+
+        item.project = project
+        top_up(item)
+
+
+def _top_up_project(*, project: "Project", **_: Any) -> None:
+    if project.tops_up:
+        from adjudicate.review import set_automatic
+
+        set_automatic(project, automatic=True)

@@ -1,0 +1,87 @@
+"""Keeping a project's analysis and audit, each with its age."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+
+from adjudicate.analysis import analyse, fingerprint
+from adjudicate.live import item_entries
+from adjudicate.models import Finding
+from adjudicate.statistics.audit import Pair, audit
+from adjudicate.summary import Summary
+from annotate.jobs import open_jobs, start_job
+from annotate.models import Item, Member, Project, Vote
+from tercet.errors import TercetError
+from tercet.jobs.models import Job
+
+_AT_ONCE_ITEMS = 2000
+_AT_MOST_EVERY = timedelta(seconds=30)
+
+
+def find(project: Project, kind: str) -> Finding | None:
+    return Finding.objects.filter(project=project, kind=kind).first()
+
+
+def keep(project: Project, kind: str, data: dict[str, Any], *, state: str = "") -> Finding:
+    values = {"data": data, "fingerprint": state, "made": timezone.now()}
+    Finding.objects.bulk_create(
+        [Finding(project=project, kind=kind, **values)],
+        update_conflicts=True,
+        unique_fields=["project", "kind"],
+        update_fields=list(values),
+    )
+    return Finding.objects.get(project=project, kind=kind)
+
+
+def current_analysis(
+    project: Project, summary: Summary, members: list[Member]
+) -> tuple[Finding | None, bool]:
+    """The latest analysis, and whether it is up to date. A stale one is renewed, now or in the background."""
+    state, found = fingerprint(summary, members), find(project, "analysis")
+    if found and found.fingerprint == state:
+        return found, True
+    if summary.items <= _AT_ONCE_ITEMS:
+        return keep(project, "analysis", analyse(project), state=state), True
+    jobs = Job.objects.filter(scope=project.scope, kind="analysis")
+    if not jobs.filter(Q(state=Job.State.OPEN) | Q(touched__gt=timezone.now() - _AT_MOST_EVERY)).exists():
+        jobs.delete()
+        start_job(project, "analysis", title="Working out the figures", long=True, state=state)
+    return found, False
+
+
+def start_audit(project: Project) -> Job:
+    check_auditable(project)
+    return next(iter(open_jobs(project, "audit")), None) or start_job(
+        project, "audit", title="Auditing", long=True
+    )
+
+
+def check_auditable(project: Project) -> None:
+    if len(project.task.fields) < 2:
+        raise TercetError(
+            "The audit guesses a label from one text of a pair, and this task has a single text."
+        )
+
+
+def audit_project(project: Project) -> Finding:
+    task = project.task
+    *others, last = (field.name for field in task.fields)
+    written = Vote.objects.filter(item__project=project, by_author=True).values_list("item", "voter__name")
+    authors = dict(written.iterator(5000))
+    pairs = [
+        Pair(
+            e.id,
+            "\n".join(e.fields[name] for name in others),
+            e.fields[last],
+            e.verdict.label_name(task),
+            e.source,
+            authors.get(pk) or "",
+        )
+        for pk, _, e in item_entries(project, Item.of(project), ballots=False)
+        if e.verdict.label is not None
+    ]
+    if not pairs:
+        raise TercetError("No item has a label yet, so there is nothing to audit.")
+    return keep(project, "audit", audit(pairs))

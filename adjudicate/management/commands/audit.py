@@ -1,0 +1,31 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from adjudicate.findings import audit_project, check_auditable
+from annotate.projects import find_project
+from tercet.command import TercetCommand
+
+
+class Command(TercetCommand):
+    help = "Check whether the wording gives the labels away"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("--json", action="store_true")
+
+    def handle(self, *, slug: str, json: bool, **_: Any) -> None:
+        check_auditable(project := find_project(slug))
+        audit = audit_project(project).data
+        if json:
+            self.print_json(audit)
+            return
+        guessed = "too few items to tell" if audit["accuracy"] is None else f"{audit['accuracy']:.1%}"
+        self.stdout.write(f"Guessed from the {project.task.fields[-1].name} alone: {guessed}")
+        self.stdout.write(
+            f"The commonest label: {audit['commonest']:.1%}\nNear-duplicates: {audit['near_duplicates']:,}"
+        )
+        for row in audit["labels"]:
+            self.stdout.write(
+                f"Gives away {row['label']}: {', '.join(w['word'] for w in row['words']) or 'no word'}"
+            )

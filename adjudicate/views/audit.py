@@ -1,0 +1,27 @@
+"""The audit's page."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from adjudicate.findings import find, start_audit
+from annotate.models import Member, Role
+from annotate.views.access import for_reviewers
+from tercet.errors import TercetError
+
+
+@for_reviewers
+def audit(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    if request.method == "POST" and member.role == Role.LEAD:
+        try:
+            return redirect("job", project.slug, start_audit(project).pk)
+        except TercetError as error:
+            messages.error(request, str(error))
+    finding = find(project, "audit")
+    context = {
+        "finding": finding,
+        "audit": finding and finding.data,
+        "text": project.task.fields[-1].heading.lower(),
+    }
+    return render(request, "adjudicate/audit.html", context)
