@@ -80,9 +80,14 @@ def _coefficients(counts: _Array, weights: _Array, scale: Scale) -> tuple[_Array
     paired = voters > 1
     agreeing = (counts * (counts - 1)).sum(axis=1)[paired] / (voters * (voters - 1))[paired]
     observed = weights[:, paired] @ agreeing / weights[:, paired].sum(axis=1)
-    shares = weights @ (counts / voters[:, None]) / weights.sum(axis=1, keepdims=True)
-    by_chance = (shares**2).sum(axis=1)
-    by_guessing = (1 - by_chance) / (counts.shape[1] - 1)
+    shares = counts / voters[:, None]
+    by_chance = (
+        (weights[:, paired] @ shares[paired] / weights[:, paired].sum(axis=1, keepdims=True)) ** 2
+    ).sum(axis=1)
+    # Gwet lets an item with a lone vote count towards how common each label is.
+    by_guessing = (1 - ((weights @ shares / weights.sum(axis=1, keepdims=True)) ** 2).sum(axis=1)) / (
+        counts.shape[1] - 1
+    )
     kappa = (observed - by_chance) / (1 - by_chance)
     ac1 = (observed - by_guessing) / (1 - by_guessing)
     return kappa, _alpha(counts[paired], weights[:, paired], scale), ac1, observed

@@ -75,7 +75,7 @@ def audit_project(project: Project) -> Finding:
             e.id,
             "\n".join(e.fields[name] for name in others),
             e.fields[last],
-            e.verdict.label_name(task),
+            task.judged.labels[e.verdict.label].heading,
             e.source,
             authors.get(pk) or "",
         )

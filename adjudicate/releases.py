@@ -82,5 +82,9 @@ def describe_release(release: Release) -> Iterator[str]:
         told = [f"{counted(changes[what], 'item')} {what}" for what in CHANGES if changes[what]]
         told += ["a new manual"] * changes["manual"]
         yield f"Since release {changes['since']}: {', '.join(told)}."
+        if changes["in another split"]:
+            yield "Items that were test have moved, so scores on earlier releases cannot be compared with new ones."
+    if {"dev", "validation"} <= sizes.keys():
+        yield "dev and validation are two separate splits here."
     if shared := facts["shared_sentences"]:
         yield f"{counted(shared, 'sentence is', 'sentences are')} in more than one split."

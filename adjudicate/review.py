@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from adjudicate.live import item_verdict, with_verdict
 from adjudicate.verdicts import Status
@@ -15,7 +15,7 @@ from annotate.reading.records import digest_of
 from annotate.staffing import eligible_voters
 from annotate.storing import reserve_numbers, store_records
 from annotate.voters import ImportedVoters
-from annotate.voting import lock_item, open_slots, recount
+from annotate.voting import lock_item, open_slots, recount, uncount
 from tercet.errors import TercetError
 from tercet.text import counted
 
@@ -29,7 +29,7 @@ def review_queue(project: Project, kind: str = "") -> QuerySet[Item]:
     if kind == "flagged":
         return items.filter(flagged=True)
     statuses = [kind] if kind else [Status.UNDECIDED, Status.MAJORITY]
-    disputed = with_verdict(project, *statuses) & Q(reviewed=False, given_status="")
+    disputed = with_verdict(project, *statuses) & Q(given_status="") & ~Q(reviewed=F("tally"))
     return items.filter(disputed if kind else disputed | Q(flagged=True))
 
 
@@ -51,7 +51,7 @@ def accept(item: Item, *, reason: str = "", by: Member) -> None:
 
 @transaction.atomic
 def ask_for_more(item: Item, *, reason: str = "", by: Member | None) -> None:
-    """Raise the item's wanted number, once. The same rule then decides over all its votes."""
+    """Raise the item's wanted number, once. The same rule then decides over all its votes, so a ruling goes."""
     item = _locked(item)
     if item.given or item.extra or item.counted < item.wanted:
         cause = (
@@ -62,7 +62,7 @@ def ask_for_more(item: Item, *, reason: str = "", by: Member | None) -> None:
             else "is pending"
         )
         raise TercetError(f"This item {cause}, so no more votes can be asked for.")
-    if item.events.filter(kind=Event.Kind.EXAMPLE).exists():
+    if item.is_example:
         raise TercetError("This item was made an example in the manual, so further votes would not be blind.")
     if (eligible := eligible_voters(item)) < EXTRA_VOTES:
         raise TercetError(
@@ -70,7 +70,7 @@ def ask_for_more(item: Item, *, reason: str = "", by: Member | None) -> None:
             f"{'is' if eligible == 1 else 'are'} {counted(eligible, 'such member')}. Invite more people first."
         )
     item.wanted, item.extra = item.wanted + EXTRA_VOTES, EXTRA_VOTES
-    _note(item, Event.Kind.MORE_VOTES, by, reason, wanted=item.wanted, extra=item.extra)
+    _note(item, Event.Kind.MORE_VOTES, by, reason, wanted=item.wanted, extra=item.extra, ruling=None)
     recount(item)
     open_slots(item)
 
@@ -105,8 +105,10 @@ def exclude(item: Item, *, reason: str = "", by: Member, kind: str = Event.Kind.
 def include(item: Item, *, by: Member) -> None:
     item = lock_item(item.pk)
     if item.excluded:
+        if item.events.exclude(kind=Event.Kind.FLAGGED).latest("pk").kind == Event.Kind.CORRECTED:
+            raise TercetError("Another item has replaced this one. Correct that one instead.")
         item.excluded = False
-        _note(item, Event.Kind.INCLUDED, by, "", excluded=False, reviewed=False)
+        _note(item, Event.Kind.INCLUDED, by, "", excluded=False, reviewed="")
         open_slots(item)
 
 
@@ -116,7 +118,13 @@ def correct(item: Item, *, fields: dict[str, Any], reason: str = "", by: Member)
     project, item = by.project, _locked(item)
     if fields == item.fields:
         raise TercetError("The texts are unchanged.")
-    author = item.votes.filter(by_author=True).exclude(place=None).first()
+    if item.is_example:
+        raise TercetError(
+            "This item is an example in the manual, so votes on a corrected one would not be blind."
+        )
+    if twin := Item.of(project).filter(digest=digest_of(fields)).first():
+        raise TercetError(f"Item {twin.key} has these very texts. Exclude this one instead.")
+    author = item.votes.filter(by_author=True).first()
     votes = [ImportedVote(author.label, "", True)] if author else []
     record = Record(0, "", fields, item.source, item.split, votes, None, item.extras, digest_of(fields))
     number = reserve_numbers(project, 1)
@@ -127,6 +135,8 @@ def correct(item: Item, *, fields: dict[str, Any], reason: str = "", by: Member)
     new = Item.objects.get(project=project, number=number)
     if author:
         new.votes.update(voter=author.voter)
+        if not author.place:
+            uncount(new.votes.get())
     exclude(item, reason=f"Replaced by item {new.key}. {reason}".strip(), by=by, kind=Event.Kind.CORRECTED)
     new.events.create(kind=Event.Kind.CORRECTED, by=by, text=f"Replaces item {item.key}. {reason}".strip())
     return new
@@ -139,6 +149,9 @@ def make_example(item: Item, *, label: int, reason: str, by: Member) -> None:
         raise TercetError("This item still waits for votes, which an example in the manual would give away.")
     if not reason.strip():
         raise TercetError("An example needs a reason.")
+    if item.is_example:
+        raise TercetError("This item is an example already. Change it where you edit the manual.")
+    Item.objects.filter(pk=item.pk).update(is_example=True)
     manual = current_manual(project)
     fields = display.as_written(project.task, item.fields)
     example = {"fields": fields, "label": project.task.label_names[label], "reason": reason}
@@ -159,5 +172,5 @@ def _locked(item: Item) -> Item:
 def _note(
     item: Item, kind: str, by: Member | None, text: str, *, label: int | None = None, **changes: Any
 ) -> None:
-    Item.objects.filter(pk=item.pk).update(**{"reviewed": True, "flagged": False} | changes)
+    Item.objects.filter(pk=item.pk).update(**{"reviewed": F("tally"), "flagged": False} | changes)
     item.events.create(kind=kind, by=by, text=text, label=label)

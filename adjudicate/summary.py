@@ -107,7 +107,9 @@ def summarise(groups: Mapping[Group, int], *, task: Task) -> Summary:
         votes_missing=sum((g.wanted - sum(g.tally)) * items for g, items in groups.items() if not g.given),
         given=sum(items for group, items in groups.items() if group.given),
         sources=dict(sorted(sources.items())),
-        agreement=measure_agreement(compared, scale=task.scale),
+        agreement=measure_agreement(
+            {tally: n for tally, n in compared.items() if sum(tally) > 1}, scale=task.scale
+        ),
     )
 
 

@@ -37,7 +37,7 @@ def shortfall(project: Project) -> Shortfall:
     spent_count = Subquery(spent.values("item").annotate(votes=Count("*")).values("votes"))
     items_by_lack = (
         Item.of(project)
-        .filter(given_status="", counted__lt=F("wanted"), wanted__gt=len(present))
+        .filter(given_status="", is_example=False, counted__lt=F("wanted"), wanted__gt=len(present))
         .values_list(F("wanted") - F("counted") + Coalesce(spent_count, 0) - len(present))
         .annotate(items=Count("*"))
     )

@@ -105,7 +105,7 @@ def uncount(vote: Vote) -> bool:
 
 def open_slots(item: Item) -> None:
     """Give a locked item a slot for each place that has neither a vote nor a slot."""
-    if not (item.excluded or item.given):
+    if not (item.excluded or item.given or item.is_example):
         taken = {*item.votes.values_list("place", flat=True), *item.slots.values_list("place", flat=True)}
         position, places = random_position(), sorted(set(range(1, item.wanted + 1)) - taken)
         Slot.objects.bulk_create(
@@ -127,17 +127,15 @@ def recount(item: Item) -> None:
 
     usual = item.wanted - item.extra
     first = tally(labels[:usual] if len(labels) >= usual else []) if item.extra else ""
-    reviewed = item.reviewed and tally(labels) == item.tally
     item.tally, item.counted = tally(labels), len(labels)
     sql.changed(
         """
-        UPDATE annotate_item SET tally = %(tally)s, counted = %(counted)s, first_tally = %(first)s,
-        reviewed = %(reviewed)s WHERE id = %(item)s
+        UPDATE annotate_item SET tally = %(tally)s, counted = %(counted)s, first_tally = %(first)s
+        WHERE id = %(item)s
         """,
         tally=item.tally,
         counted=item.counted,
         first=first,
-        reviewed=reviewed,
         item=item.pk,
     )
 

@@ -9,6 +9,7 @@ from adjudicate.models import Release
 from adjudicate.splits import in_usual_order
 from evaluation.models import Run
 from tercet.markup import latex_table, markdown_table
+from tercet.text import quote
 
 DOWNLOADS = {"csv": "text/csv", "md": "text/markdown", "tex": "application/x-tex"}
 
@@ -29,10 +30,10 @@ def setup_of(run: Run) -> str:
         parts += [shots, settings["rule"], *["chat"] * settings["chat"]]
     elif run.kind == Run.Kind.MODEL:
         parts += ["classifier", *(f"{name} as {label}" for name, label in settings["label_map"].items())]
+    elif run.kind == Run.Kind.PREDICTIONS:
+        parts += [f"uploaded, from the column {' and '.join(map(quote, run.details['columns']))}"]
     else:
-        parts += [
-            "uploaded" if run.kind == Run.Kind.PREDICTIONS else f"counted in {run.details['counted_in']}"
-        ]
+        parts += [f"counted in {run.details['counted_in']}"]
     return ", ".join([*parts, *([f"first {run.limit:,} only"] if run.limit else [])])
 
 
@@ -44,7 +45,7 @@ def result_rows(release: Release) -> list[dict[str, Any]]:
             "Accuracy % (95% interval)": percent(_metrics(run)["accuracy"]),
             "Macro-F1 % (95% interval)": percent(_metrics(run)["macro_f1"]),
             **({"Spearman × 100 (95% interval)": percent(_metrics(run).get("spearman"))} if graded else {}),
-            "Notes": " ".join((run.results or {})["warnings"]),
+            "Notes": " ".join([*_weights(run), *(run.results or {})["warnings"]]),
         }
         for runs in ranked_runs(release).values()
         for run in runs
@@ -77,6 +78,14 @@ def _metrics(run: Run) -> dict[str, Any]:
 def _value(run: Run, metric: str) -> float:
     value = _metrics(run).get(metric, {}).get("value")
     return -2 if value is None else float(value)
+
+
+def _weights(run: Run) -> list[str]:
+    return (
+        [f"Revision {run.details['revision'][:12]}, {run.details['dtype']}."]
+        if "revision" in run.details
+        else []
+    )
 
 
 def _identity(run: Run) -> dict[str, Any]:

@@ -33,6 +33,7 @@ class Comparison(NamedTuple):
     p_value: float
     only_first: int  # items that the first got right and the second wrong
     only_second: int
+    groups: int
 
 
 def measure(outcomes: Sequence[Outcome], *, labels: int, seed: int = 0) -> dict[str, Estimate]:
@@ -90,7 +91,9 @@ def compare(first: Sequence[Outcome], second: Sequence[Outcome], *, seed: int = 
     flipped = (2 * np.random.default_rng(seed).binomial(counts, 0.5, (_FLIPS, len(counts))) - counts) @ sizes
     p_value = (1 + (np.abs(flipped) >= abs(gains.sum())).sum()) / (1 + _FLIPS)
     difference = _estimate(gained / items, len(gains), len(by_group))
-    return Comparison(difference, float(p_value), int((gains > 0).sum()), int((gains < 0).sum()))
+    return Comparison(
+        difference, float(p_value), int((gains > 0).sum()), int((gains < 0).sum()), len(by_group)
+    )
 
 
 def _sum_by_group(outcomes: Sequence[Outcome], rows: NDArray) -> NDArray:

@@ -2,10 +2,10 @@
 
 import tempfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from annotate.reading import ReadingOptions, Report, cells
-from annotate.reading.columns import Columns, checked_mapping, take_fields
+from annotate.reading.columns import Columns, checked_mapping
 from annotate.reading.formats import open_table
 from annotate.reading.names import ROLES, plain
 from annotate.reading.reader import describe_columns
@@ -14,7 +14,16 @@ from annotate.reading.table import Table, is_empty
 from annotate.tasks import Task
 from tercet.text import quote
 
-_PREDICTION = ("prediction", "predicted", "predictedlabel", "pred", "answer")
+_PREDICTION = (
+    "prediction",
+    "predictions",
+    "predicted",
+    "predictedlabel",
+    "pred",
+    "ypred",
+    "answer",
+    "modeloutput",
+)
 
 
 class Predicted(NamedTuple):
@@ -24,36 +33,55 @@ class Predicted(NamedTuple):
 
 def read_predictions(
     path: Path, *, name: str, task: Task, language: str, options: ReadingOptions | None = None
-) -> dict[str, Predicted]:
-    """Each id with its label, its score for a graded task, or both."""
+) -> tuple[dict[str, Predicted], list[str]]:
+    """Each id that has a label or, for a graded task, a score; and the columns that those were read from."""
     options, report = options or ReadingOptions(), Report(name)
     known = frozenset([*ROLES["id"], *_PREDICTION, "label", "score", *map(plain, options.mapping.values())])
     answers = {}
     with tempfile.TemporaryDirectory(prefix="tercet-") as scratch:
         try:
             table = open_table(
-                path, name=name, scratch=Path(scratch), known=known, language=language, options=options
+                path,
+                name=name,
+                scratch=Path(scratch),
+                known=known,
+                task=task,
+                language=language,
+                options=options,
             )
             columns = Columns(
                 describe_columns(table, report), checked_mapping(options, ["id", "label", "score"])
             )
-            roles = _roles(columns, task, report)
+            roles = _roles(columns, task)
             answers = _answers(table, roles, task, report)
+            answers = {key: answer for key, answer in answers.items() if answer != Predicted()}
         except Refusal as refusal:
             report.error(refusal.problem, refusal.row)
     if not answers and not report.errors:
-        report.error(Problem("There are no predictions under the header."))
+        report.error(Problem("There are no predictions in this file."))
     report.check()
-    return answers
+    return answers, [column for role, column in roles.items() if column and role != "id"]
 
 
-def _roles(columns: Columns, task: Task, report: Report) -> dict[str, str]:
-    roles = take_fields(columns, {"id": ROLES["id"]}, report)
-    # Beside a prediction, a column called label holds the truth.
-    usual = _PREDICTION if any(plain(column) in _PREDICTION for column in columns.free) else ("label",)
-    if task.outcomes and (score := columns.take("score", ROLES["score"])):
-        return roles | {"score": score, "label": columns.take("label", usual)}
-    return roles | take_fields(columns, {"label": usual}, report)
+def _roles(columns: Columns, task: Task) -> dict[str, str]:
+    if not (key := columns.take("id", ROLES["id"], best_first=True)):
+        text = "No column holds the id. The gold export has the ids, as JSON Lines or Parquet."
+        raise Refusal(text, option="--map id=COLUMN")
+    score = columns.take("score", ROLES["score"]) if task.outcomes else ""
+    label = columns.take("label", _PREDICTION)
+    if not label and "label" not in columns.mapped:
+        # Beside another column of labels, one called label is likely to hold the truth, and would score 100%.
+        label = columns.take("label", ("label",))
+        rivals = [c for c in columns.free if plain(c) != "gold" and _holds_labels(columns.samples[c], task)]
+        if rivals or not (label or score):
+            named = " and ".join(map(quote, filter(None, [label, *rivals])))
+            text = f"The predictions could be in {named}." if rivals else "No column holds the predictions."
+            raise Refusal(f"{text} Say which column to score.", option="--map label=COLUMN")
+    return {"id": key, "label": label} | ({"score": score} if score else {})
+
+
+def _holds_labels(values: list[Any], task: Task) -> bool:
+    return sum(cells.find_label(value, task.judged) is not None for value in values) > 0.9 * len(values)
 
 
 def _answers(table: Table, roles: dict[str, str], task: Task, report: Report) -> dict[str, Predicted]:

@@ -1,5 +1,6 @@
 """Starting a run: of a model, of the commonest label, or of a file of predictions."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import islice
@@ -13,6 +14,7 @@ from adjudicate.models import Release
 from adjudicate.releases import split_sizes, verify
 from adjudicate.splits import EXAMPLE
 from annotate.jobs import LONG_ITEMS
+from annotate.models import Item, Project
 from annotate.reading import ReadingOptions
 from evaluation.locations import allowed_location, shown_name
 from evaluation.models import Prediction, Run
@@ -53,7 +55,15 @@ def start_model_run(
 ) -> Run:
     """`here` leaves the run for the calling process, whose user may name any folder."""
     if settings.model == COMMONEST:
+        if settings.shots or settings.label_map or settings.chat:
+            raise TercetError(
+                "The commonest label is no model, so it takes no shots, chat template or label map."
+            )
         return _start_commonest(release, split=split, limit=limit, here=here)
+    if not re.fullmatch(r"(auto|cpu|mps|cuda(:\d+)?)?", settings.device):
+        raise TercetError(
+            f"{quote(settings.device)} is not a device. Give cpu, cuda, cuda:N or mps, or none."
+        )
     project, model = release.project, settings.model
     if not here:
         allowed_location(model)
@@ -96,20 +106,24 @@ def start_predictions_run(
     here: bool = False,
 ) -> Run:
     project, file_name = release.project, file_name or path.name
-    answers = read_predictions(
+    answers, columns = read_predictions(
         path, name=file_name, task=project.task, language=project.language, options=options
     )
     run = _draft(release, Run.Kind.PREDICTIONS, shown_name(name or file_name), split=split, limit=limit)
-    ids = [entry.id for _, entry in _entries(release, run.split, None)]
-    known = set(ids)
-    unknown = [key for key in answers if key not in known]
+    # An undecided item with no score is judged on nothing, so it needs no prediction.
+    judged = {
+        e.id: e.verdict.label is not None or e.score is not None
+        for _, e in _entries(release, run.split, None)
+    }
+    ids = list(judged)
+    unknown = [key for key in answers if key not in judged]
     if len(unknown) == len(answers):
         raise TercetError(
             f"{file_name}: none of its ids, such as {quote(unknown[0])}, is in the {run.split} split of {release}, "
             f"whose ids are like {quote(ids[0])}. Check the split."
         )
-    missing = [key for key in ids[: run.limit] if key not in answers]
-    run.details = {"missing_ids": missing, "unknown_ids": unknown}
+    missing = [key for key in ids[: run.limit] if judged[key] and key not in answers]
+    run.details = {"columns": columns, "missing_ids": missing, "unknown_ids": unknown}
     run.details["scores"] = any(answer.score is not None for answer in answers.values())
     run.details["labels"] = not run.details["scores"] or any(a.label is not None for a in answers.values())
     return _answer_all(run, answers, here=here)
@@ -159,12 +173,21 @@ def _shots(release: Release, items: list[int], settings: ModelSettings) -> list[
     train = [pk for pk, entry in _entries(release, "train", None) if entry.verdict.label is not None]
     if not train:
         raise TercetError(
-            f"Shots come from the train split, and {release} has none. Make a release with one, under Releases or "
-            f"with: tercet release {release.project.slug} --splits {EXAMPLE}. Or import a file with --split train."
+            f"Shots come from the train split, and {release} has none. {_way_to_train(release.project)}"
         )
     if (usable := len(train) - (not set(items).isdisjoint(train))) < settings.shots:
         raise TercetError(f"The train split of {release} can give only {counted(usable, 'shot')}.")
     return list(pick_shots(items, train, count=settings.shots, sampler=settings.sampler, seed=settings.seed))
+
+
+def _way_to_train(project: Project) -> str:
+    if having := [release for release in Release.of(project) if "train" in split_sizes(release)]:
+        return f"{having[-1]} has one."
+    by_import = "a file with the split train (--split train), and make a release."
+    if not Item.of(project).filter(split="").exists():
+        return f"Import {by_import}"
+    dividing = f"tercet release {project.slug} --splits {EXAMPLE}"
+    return f"Divide the set for good, under Releases or with: {dividing}. Or import {by_import}"
 
 
 def _answer_all(

@@ -55,7 +55,7 @@ def test_a_large_projects_figures_come_from_the_background_with_their_age(projec
     monkeypatch.setattr("adjudicate.findings._AT_ONCE_ITEMS", 5)
     import_file(project, FIXTURES / "votes.csv")
     page = words(lead.get("/projects/pairs/"))
-    assert ("being worked out" in page, "All votes 0.664" in page, "Annotator 1" in page) == (
+    assert ("being worked out" in page, "All votes 12 items 0.664" in page, "Annotator 1" in page) == (
         True,
         True,
         False,
@@ -143,7 +143,7 @@ def test_the_nyu_set_with_named_voters(db):
     figures = project_summary(project).as_json()
     assert (figures["gold"], figures["majority"]) == (48, 186)
     assert [round(figure["value"], 6) for figure in figures["agreement"].values()][:2] == [0.389793, 0.390315]
-    assert sum(person["votes"] for person in analyse(project)["people"]) == 234 * 5
+    assert sum(person["votes"] for person in analyse(project)["people"]) == 234 * 5 - 3  # three name no voter
 
 
 @needs_data

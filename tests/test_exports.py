@@ -205,3 +205,16 @@ def test_the_browser_exports_a_release_as_a_zip(project, lead):
     assert "Wrote 12 items" in lead.get(page).text
     archive = zipfile.ZipFile(io.BytesIO(lead.get(page + "?download").getvalue()))
     assert "Three students." in archive.read("README.md").decode()
+
+
+def test_a_card_of_gold_items_gives_the_agreement_of_all(project, exported):
+    import_file(project, FIXTURES / "votes.csv")
+    folder = exported("hf", release=make_release(project).release, format="hf", only_gold=True)
+    card = (folder / "README.md").read_text(encoding="utf-8")
+    for text in (
+        "8 items.",
+        "the gold part of release pairs@1",
+        "| Fleiss' kappa | 0.664 |",
+        "all 12 finished items",
+    ):
+        assert text in card

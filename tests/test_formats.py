@@ -36,9 +36,10 @@ def workbook(path, **sheets):
         {"version": 1, "data": ROWS},
         {column: [row[column] for row in ROWS] for column in ROWS[0]},
         {column: {str(n): row[column] for n, row in enumerate(ROWS)} for column in ROWS[0]},
+        {"columns": list(ROWS[0]), "index": list(range(12)), "data": [list(row.values()) for row in ROWS]},
         {f"item-{n}": row for n, row in enumerate(ROWS)},
     ],
-    ids=["list", "wrapped", "columns", "pandas", "by id"],
+    ids=["list", "wrapped", "columns", "pandas", "split", "by id"],
 )
 @pytest.mark.parametrize("indent", [None, 2])
 def test_the_shapes_of_json(tmp_path, document, indent):
@@ -148,3 +149,23 @@ def test_a_lemma_that_occurs_once_is_found(tmp_path):
 def test_bad_offsets_are_refused(tmp_path, changes, message):
     with pytest.raises(ReadError, match=message):
         read_wic(tmp_path, **changes)
+
+
+@pytest.mark.parametrize("cell", ["=C2", "#N/A"])
+def test_a_vote_that_a_workbook_has_no_value_for_is_not_taken_for_none(tmp_path, cell):
+    path = workbook(
+        tmp_path / "formula.xlsx",
+        Pairs=[["premise", "hypothesis", "author", "Annotator 1"], ["a", "b", "n", cell]],
+    )
+    assert 'row 2, column "Annotator 1": This cell holds an error, or a formula' in refusal(path)
+
+
+def test_label_studios_other_questions_and_bare_tasks(tmp_path):
+    tasks = json.loads((FIXTURES / "label-studio.json").read_text(encoding="utf-8"))
+    tasks[0]["annotations"][0]["result"].insert(0, {"from_name": "sure", "value": {"choices": ["Very"]}})
+    (tmp_path / "export.json").write_text(json.dumps(tasks))
+    assert gold(read(tmp_path / "export.json")) == GOLD
+    (tmp_path / "tasks.json").write_text(json.dumps([{"data": task["data"]} for task in tasks]))
+    assert [record.fields["premise"] for record in read(tmp_path / "tasks.json")] == [
+        row["Premise"] for row in GOLD
+    ]

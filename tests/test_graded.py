@@ -39,7 +39,13 @@ def test_protocol_twos_rule_labels_and_scores(graded, tmp_path):
         ("Undecided", "2.5"), ("Undecided", ""), ("Undecided", ""),
     ]  # fmt: skip
     again = create_project(slug="again", task=graded.task)
-    import_file(again, tmp_path / "gold.csv")
+    export(gather(graded), tmp_path / "gold.jsonl")
+    import_file(again, tmp_path / "gold.jsonl")
+    assert [project_summary(again).as_json()[status] for status in ("gold", "majority", "undecided")] == [
+        2,
+        2,
+        3,
+    ]
     export(gather(again), tmp_path / "again.csv")
     assert csv_rows(tmp_path / "again.csv") == csv_rows(tmp_path / "gold.csv")
 
@@ -50,6 +56,8 @@ def test_cannot_decide_is_a_missing_value_for_ordinal_alpha(graded, lead):
     expected = 2 * (2 * 6 * 2.5**2 + 2 * 6 * 4.5**2 + 9 * 7**2 + 4 * 2**2) / 9
     alpha = project_summary(graded).agreement["krippendorff_alpha"]
     assert (alpha.value, alpha.n) == (pytest.approx(1 - observed / expected), 5)
+    kappa = project_summary(graded).agreement["fleiss_kappa"]  # two of five agree, and 0.26 would by chance
+    assert kappa.value == pytest.approx((0.4 - 0.26) / 0.74)
     assert f"go by alpha, which counts a near miss as less of a miss: {alpha.value:.2f}" in words(
         lead.get("/projects/pairs/")
     )

@@ -61,7 +61,14 @@ def test_the_preview_takes_reading_options(lead):
 def test_the_dashboard_shows_the_known_figures(project, lead):
     import_file(project, FIXTURES / "votes.csv")
     page = words(lead.get("/projects/pairs/"))
-    for figure in ["8 Gold", "3 Majority", "1 Undecided", "All votes 0.664", " 0.673 ", "Obrázky 2 0 1 1 0"]:
+    for figure in [
+        "8 Gold",
+        "3 Majority",
+        "1 Undecided",
+        "All votes 12 items 0.664",
+        " 0.673 ",
+        "Obrázky 2 0 1 1 0",
+    ]:
         assert figure in page
     assert "Annotator 2 imported 12" in page
 

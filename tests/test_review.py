@@ -161,3 +161,35 @@ def test_a_set_aside_name_stays_aside_in_later_imports(project, disputed):
     set_aside(project.members.get(name="author"), aside=True)
     import_rows(project, pairs(1, premise="Later."))
     assert not Vote.objects.filter(voter__name="author").exclude(place=None).exists()
+
+
+def test_an_example_is_not_served_when_it_loses_a_vote_nor_corrected(project, disputed, lead, caller):
+    review.make_example(disputed, label=3, reason="Unrelated.", by=lead.member)
+    set_aside(project.members.get(name="Annotator 1"), aside=True)
+    assert sorted(caller("Ann").drain()) == ["Premise 1.", "Premise 2."]
+    with pytest.raises(TercetError, match="would not be blind"):
+        review.correct(disputed, fields={"premise": "a", "hypothesis": "b"}, by=lead.member)
+
+
+def test_more_votes_withdraw_a_ruling(project, disputed, lead, caller):
+    caller("Ann"), caller("Ben")
+    review.rule(disputed, label=2, reason="Surely.", by=lead.member)
+    review.ask_for_more(disputed, by=lead.member)
+    assert Item.objects.get(number=1).ruling is None
+
+
+def test_setting_aside_and_back_loses_no_review_and_no_author(project, disputed, lead):
+    author = project.members.get(name="author")
+    review.accept(Item.objects.get(number=2), by=lead.member)
+    set_aside(author, aside=True)
+    new = review.correct(disputed, fields={"premise": "a", "hypothesis": "b"}, by=lead.member)
+    assert list(new.votes.values_list("voter", "place")) == [(author.pk, None)]
+    set_aside(author, aside=False)
+    assert (new.votes.get().place, new.slots.count(), review.review_queue(project).count()) == (1, 2, 0)
+
+
+def test_correcting_makes_no_duplicate(project, disputed, lead):
+    with pytest.raises(TercetError, match="Item 2 has these very texts"):
+        review.correct(disputed, fields=Item.objects.get(number=2).fields, by=lead.member)
+    review.correct(disputed, fields={"premise": "a", "hypothesis": "b"}, by=lead.member)
+    assert "Correct that one instead" in act(lead, 1, "include")

@@ -88,7 +88,12 @@ def test_uploaded_predictions_report_missing_and_unknown_ids(release, lead):
 
 
 @pytest.mark.parametrize(
-    ("answers", "message"), [({"1": "Entailmnet"}, "row 2, column"), ({"x": "Other"}, "none of its ids")]
+    ("answers", "message"),
+    [
+        ({"1": "Entailmnet"}, "row 2, column"),
+        ({"x": "Other"}, "none of its ids"),
+        ({"1": ""}, "no predictions"),
+    ],
 )
 def test_bad_predictions_store_nothing(release, lead, answers, message):
     assert message in upload(lead, answers).text
@@ -154,3 +159,14 @@ def test_a_worker_without_the_models_extra_says_how_to_install_it(release, lead,
     assert "tercet serve" in words(lead.get(BOARD))
     drain()
     assert re.search(r"pip install .*(models|transformers)", words(lead.get(BOARD)))
+
+
+def test_the_true_labels_beside_the_predictions_are_never_scored_unasked(release, lead):
+    def send(heading, **more):
+        text = f"id,Label,{heading}\n" + "".join(f"{n},{label},Other\n" for n, label in enumerate(GOLD, 1))
+        form = {"file": SimpleUploadedFile("both.csv", text.encode()), "split": "test", **more}
+        return words(lead.post(BOARD + "upload/", form, follow=True))
+
+    assert "Say which column to score" in send("gpt")
+    send("gpt", column="gpt"), send("y_pred")
+    assert [run.results["metrics"]["accuracy"]["value"] for run in Run.objects.all()] == [3 / 11, 3 / 11]

@@ -48,7 +48,7 @@ def write_card(
         f"# {escape_markdown(dataset.title)}",
         f"{counted(summary.items, 'item')}. Task: {escape_markdown(dataset.task.title or dataset.task.name)}. "
         + (
-            f"This is release {dataset.release}."
+            f"This is {'the gold part of ' * dataset.only_gold}release {dataset.release}."
             if dataset.release
             else "This is a live project, not a release."
         ),
@@ -56,7 +56,7 @@ def write_card(
         *_contents(summary, splits),
         *_procedure(dataset, summary, origins),
         *_written(dataset, "annotators"),
-        *_agreement(summary),
+        *_agreement(dataset.summary),
         *_audit(dataset),
         *_models(dataset),
         *_written(dataset, "personal"),
@@ -145,7 +145,10 @@ def _procedure(dataset: Dataset, summary: Summary, origins: Counter[str]) -> Ite
     if dataset.pending:
         yield f"Left out: {counted(dataset.pending, 'item')} still short of votes."
     if dataset.only_gold:
-        yield "Only gold items are included, so agreement among them says nothing about the task."
+        yield (
+            f"Only the gold items are included. The checksum, the agreement and any audit or model results "
+            f"are those of all {counted(dataset.summary.finished, 'finished item')}."
+        )
 
 
 def _agreement(summary: Summary) -> Iterator[str]:

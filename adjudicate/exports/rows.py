@@ -23,7 +23,7 @@ def label_type(task: Task) -> type:
 
 
 def gold_sheet(entries: Iterable[Entry], *, task: Task, typed: bool = False, with_id: bool = False) -> Sheet:
-    """`typed` is for formats that know numbers; there an undecided item has no number for a label."""
+    """`typed` is for formats that know numbers; there Undecided is -1, as on the Hub."""
     shown = task.export_columns
     if with_id:
         shown = {name: name for name in ("id", "split") if name not in shown.values()} | shown
@@ -34,7 +34,7 @@ def gold_sheet(entries: Iterable[Entry], *, task: Task, typed: bool = False, wit
             if entry.finished:
                 label = entry.verdict.label_name(task)
                 values = _item_values(entry) | {
-                    "label": (int(label) if label.isdecimal() else None) if "label" in numbers else label,
+                    "label": (int(label) if label.isdecimal() else -1) if "label" in numbers else label,
                     "gold": "Yes" if entry.verdict.status is Status.GOLD else "No",
                     "status": "ruled" if entry.verdict.ruled else entry.verdict.status.value,
                     "score": entry.score,

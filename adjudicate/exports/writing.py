@@ -33,6 +33,10 @@ def export(
     if not items and format not in TABLES:
         raise TercetError("No item is finished yet, so there is no dataset to export.")
     notes = [counts_note(dataset, items)]
+    if format == "votes" and dataset.summary.given:
+        notes.append(
+            f"Imported as final, and so with no votes to write: {counted(dataset.summary.given, 'item')}."
+        )
     if only_gold:
         dataset = replace(dataset, only_gold=True, entries=partial(_gold_entries, dataset))
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".tercet-") as scratch:

@@ -37,6 +37,7 @@ class VoteTable:
         return self._counts(self.given)
 
     def agreement(self, counts: NDArray, scale: Scale | None = None) -> dict[str, Any]:
+        counts = counts[counts.sum(axis=1) > 1]
         codes = counts @ (self.given.shape[1] + 1) ** np.arange(counts.shape[1])
         _, first, items = np.unique(codes, return_index=True, return_counts=True)
         tallies = dict(zip(map(tuple, counts[first].tolist()), items.tolist(), strict=True))

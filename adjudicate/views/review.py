@@ -53,6 +53,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "kind": kind,
         "kinds": [(name, review.review_queue(project, name).count()) for name in ("", *review.KINDS)],
+        "last": int(last) if (last := request.GET.get("last", "")).isdecimal() and len(last) < 10 else None,
         "names": "names" in request.GET,
     }
     if item:
@@ -76,8 +77,9 @@ def act(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         messages.success(request, f"Item {item.key}: {_perform(form, item, member)}")
     except TercetError as error:
         messages.error(request, str(error))
-        return _back(request, member, item, reason=request.POST.get("reason", "")[:2000].replace("\0", ""))
-    return _back(request, member, item)
+        typed = {name: request.POST.get(name, "")[:2000].replace("\0", "") for name in ("label", "reason")}
+        return _back(request, member, item, **typed)
+    return _back(request, member, item, last=str(item.number))
 
 
 @for_reviewers
@@ -109,7 +111,7 @@ def _perform(form: _ActionForm, item: Item, member: Member) -> str:
             return "ruled."
         case "accept":
             review.accept(item, reason=reason, by=member)
-            return "the verdict stands."
+            return "left as it is."
         case "more":
             review.ask_for_more(item, reason=reason, by=member)
             return f"queued for {review.EXTRA_VOTES} more blind votes."
@@ -135,7 +137,7 @@ def _commonest_grade(item: Item, task: Task, outcome: int) -> int:
     )
 
 
-def _back(request: HttpRequest, member: Member, item: Item, *, reason: str = "") -> HttpResponse:
+def _back(request: HttpRequest, member: Member, item: Item, **more: str) -> HttpResponse:
     """To the queue, at the place where the reviewer was, or else to the item."""
     query = QueryDict(mutable=True)
     query.update({name: request.GET[name] for name in ("kind", "names", "from") if name in request.GET})
@@ -144,6 +146,5 @@ def _back(request: HttpRequest, member: Member, item: Item, *, reason: str = "")
         if "from" in query
         else reverse("item", args=[member.project.slug, item.number])
     )
-    if reason:
-        query["reason"] = reason
+    query.update(more)
     return redirect(f"{page}?{query.urlencode()}" if query else page)

@@ -60,7 +60,8 @@ class Item(models.Model):
     given_label = models.PositiveSmallIntegerField(null=True)
     given_score = models.FloatField(null=True)
     ruling = models.PositiveSmallIntegerField(null=True)
-    reviewed = models.BooleanField(default=False)  # since its tally last changed
+    reviewed = models.CharField(max_length=40, blank=True)  # the tally that a reviewer last dealt with
+    is_example = models.BooleanField(default=False)  # the manual gives its answer, so it is served no more
     flagged = models.BooleanField(default=False)
     excluded = models.BooleanField(default=False)
     frozen_in = models.PositiveIntegerField(null=True)  # the first release to hold it; its votes then stand
@@ -111,7 +112,7 @@ class Event(models.Model):
     class Kind(models.TextChoices):
         FLAGGED = "flagged"
         RULING = "ruling", "Ruled"
-        ACCEPTED = "accepted", "Accepted the verdict"
+        ACCEPTED = "accepted", "Left it as it is"
         MORE_VOTES = "more-votes", "Asked for more votes"
         EXCLUDED = "excluded"
         INCLUDED = "included", "Brought it back"

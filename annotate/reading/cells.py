@@ -6,15 +6,15 @@ from typing import Any
 
 from annotate.reading.limits import MAX_NAME, MAX_TEXT
 from annotate.reading.report import Refusal
-from annotate.reading.table import is_empty
+from annotate.reading.table import NoValue, is_empty
 from annotate.tasks import UNDECIDED, Task
 from tercet.text import fold, quote, suggest
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _YES = frozenset({"yes", "y", "true", "1", "ano", "pravda", "si", "vero"})
 _NO = frozenset({"no", "n", "false", "0", "nie", "nepravda", "falso"})
-# SNLI writes a dash where there is no majority.
-_UNDECIDED = frozenset({fold(UNDECIDED), "-", "nerozhodnute", "indeciso"})
+# SNLI writes a dash, and the Hub -1, where there is no majority.
+_UNDECIDED = frozenset({fold(UNDECIDED), "-", "-1", "nerozhodnute", "indeciso"})
 
 
 def word(cell: Any) -> str:
@@ -24,7 +24,13 @@ def word(cell: Any) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
+def _check_value(cell: Any) -> None:
+    if isinstance(cell, NoValue):
+        raise Refusal(f"This cell holds {cell}. Mend it, or open the workbook in a spreadsheet and save it.")
+
+
 def sentence(cell: Any) -> str:
+    _check_value(cell)
     if is_empty(cell):
         raise Refusal("This cell is empty. Fill it in or remove the row.")
     if not isinstance(cell, str):
@@ -37,6 +43,7 @@ def sentence(cell: Any) -> str:
 
 
 def name(cell: Any) -> str:
+    _check_value(cell)
     if isinstance(cell, list | dict) and cell:
         raise Refusal("This cell holds several values where one name belongs.")
     text = "" if is_empty(cell) else word(cell)
@@ -69,6 +76,7 @@ def find_label(cell: Any, task: Task) -> int | None:
 def label(cell: Any, task: Task) -> int:
     if (found := find_label(cell, task)) is not None:
         return found
+    _check_value(cell)
     text = word(cell)
     advice = "Leave the cell empty for no vote." if is_undecided(text) else suggest(text, task.label_names)
     raise Refusal(f"{quote(text)} is not a label of this project. {advice}")

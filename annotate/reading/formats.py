@@ -12,6 +12,7 @@ from annotate.reading.options import ReadingOptions
 from annotate.reading.report import Problem, Refusal
 from annotate.reading.table import Table
 from annotate.reading.workbooks import read_workbook
+from annotate.tasks import Task
 
 _DELIMITED = (".csv", ".tsv", ".tab", ".txt")
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -19,7 +20,14 @@ ENDINGS = (*_DELIMITED, *_JSON, ".xlsx", ".parquet")
 
 
 def open_table(
-    path: Path, *, name: str, scratch: Path, known: frozenset[str], language: str, options: ReadingOptions
+    path: Path,
+    *,
+    name: str,
+    scratch: Path,
+    known: frozenset[str],
+    task: Task,
+    language: str,
+    options: ReadingOptions,
 ) -> Table:
     """`name` is what the user calls the file, `known` the headings to look for, `scratch` a folder to use."""
     ending = Path(name.lower().removesuffix(".gz")).suffix
@@ -39,7 +47,12 @@ def open_table(
         return read_parquet(path)
     encoding = choose_encoding(path, language=language, given=options.encoding)
     if ending in _JSON:
-        table = read_json(path, encoding=encoding, expect_lines=ending != ".json")
+        table = read_json(
+            path,
+            encoding=encoding,
+            expect_lines=ending != ".json",
+            is_label=lambda text: task.find_label(text) is not None,
+        )
     else:
         table = read_delimited(path, encoding=encoding, known=known, literal_quotes=options.literal_quotes)
     table.notes.insert(0, f"The encoding is {encoding}.")

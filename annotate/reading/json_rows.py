@@ -15,7 +15,7 @@ from annotate.reading.table import Row, Table
 from tercet.text import quote
 
 
-def read_json(path: Path, *, encoding: str, expect_lines: bool) -> Table:
+def read_json(path: Path, *, encoding: str, expect_lines: bool, is_label: Callable[[str], bool]) -> Table:
     rows: Callable[[], Iterator[Row]]
     if _is_one_document(path, encoding, expect_lines):
         items = [_as_row(item) for item in _items(_document(path, encoding))]
@@ -23,7 +23,7 @@ def read_json(path: Path, *, encoding: str, expect_lines: bool) -> Table:
     else:
         rows, note = (lambda: _line_rows(path, encoding)), "Each line is a JSON object."
     if any(is_label_studio(cells) for _, cells in islice(rows(), 1)):
-        return Table(lambda: vote_rows(rows()), ["This is an export from Label Studio."])
+        return Table(lambda: vote_rows(rows(), is_label), ["This is an export from Label Studio."])
     return Table(rows, [note])
 
 
@@ -70,6 +70,11 @@ def _items(document: Any) -> list[Any]:
     values = list(document.values())
     if is_label_studio(document):
         return [document]
+    if document.keys() - {"index"} == {"columns", "data"} and _are_lists(
+        document["columns"], document["data"]
+    ):
+        columns = list(map(str, document["columns"]))
+        return [dict(zip(columns, row, strict=False)) if _are_lists(row) else row for row in document["data"]]
     lists = {key: v for key, v in document.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
     if len(lists) > 1:
         raise Refusal(
@@ -84,6 +89,10 @@ def _items(document: Any) -> list[Any]:
     if values and all(isinstance(column, list) and len(column) == len(values[0]) for column in values):
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     return [document]
+
+
+def _are_lists(*values: Any) -> bool:
+    return all(isinstance(value, list) for value in values)
 
 
 def _as_row(value: Any) -> dict[str, Any] | Refusal:

@@ -32,8 +32,7 @@ def read_parquet(path: Path) -> Table:
     def rows() -> Iterator[Row]:
         for number, cells in enumerate(_records(path), 1):
             for column, names in classes.items():
-                # The Hub writes -1 for no label.
-                cells[column] = "-" if cells[column] == -1 else names.get(cells[column], cells[column])
+                cells[column] = names.get(cells[column], cells[column])
             yield number, cells
 
     notes = [f"The numbers in {column} are read by the names that the file gives them." for column in classes]

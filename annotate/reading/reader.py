@@ -63,7 +63,13 @@ def read_items(
         try:
             known = known_headings(task, options)
             table = open_table(
-                Path(path), name=report.name, scratch=scratch, known=known, language=language, options=options
+                Path(path),
+                name=report.name,
+                scratch=scratch,
+                known=known,
+                task=task,
+                language=language,
+                options=options,
             )
             records = _records(
                 table, ids, task=task, wanted=votes or task.votes, options=options, report=report

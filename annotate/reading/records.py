@@ -115,8 +115,10 @@ class RowParser:
         )
         if "score" in roles:
             record.score = self._read(roles["score"], self._score)
-            if record.score is not None and not record.given:
-                record.given = self._given_by(record.score)
+            if record.score is not None:
+                implied = self._given_by(record.score)
+                if not record.given or (record.given.label == implied.label and "gold" not in roles):
+                    record.given = implied
         for name, target in self._task.targets.items():
             if record.fields[name] and record.fields[target.word]:
                 self._read(roles[name], partial(self._locate, target=target, fields=record.fields))
@@ -191,10 +193,14 @@ class RowParser:
         return score
 
     def _given_by(self, score: float) -> Given:
-        """A score between the grades of two sides belongs to neither."""
+        """A score between the grades of two sides belongs to neither. One between any two grades is not gold."""
         below = max(grade for grade in self._grades() if grade[0] <= score)
         above = min(grade for grade in self._grades() if grade[0] >= score)
-        return Given("gold", below[1]) if below[1] == above[1] else Given("undecided", None)
+        return (
+            Given("undecided", None)
+            if below[1] != above[1]
+            else Given("gold" if below == above else "majority", below[1])
+        )
 
     def _given(self) -> Given | None:
         roles = self._layout.roles

@@ -24,6 +24,13 @@ class Table:
     warnings: list[Problem] = field(default_factory=list)
 
 
+class NoValue:
+    """A workbook's cell that is not empty and yet says nothing."""
+
+    def __str__(self) -> str:
+        return "an error, or a formula saved without its result"
+
+
 def is_empty(cell: Any) -> bool:
     if isinstance(cell, str):
         return not cell or cell.isspace()

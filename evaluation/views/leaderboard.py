@@ -32,13 +32,15 @@ def leaderboard(request: HttpRequest, member: Member, number: int) -> HttpRespon
         return HttpResponse(
             download(release, ending), f"{DOWNLOADS[ending]}; charset=utf-8", headers=attachment
         )
-    unfinished = list(Run.of(project).filter(release=release, results__isnull=True).order_by("pk"))
+    runs = list(Run.of(project).filter(release=release).order_by("-pk"))
+    stopped = [run for run in runs if run.job and not (run.results or run.job.is_open)]
     context = {
         "release": release,
         "numbers": Release.of(project).values_list("number", flat=True),
         "splits": list(ranked_runs(release).items()),
-        "unfinished": [(run, job_progress(run.job)) for run in unfinished if run.job],
-        "running": "-".join(str(run.pk) for run in unfinished if run.job and run.job.is_open),
+        "running": [(run, job_progress(run.job)) for run in runs if run.job and run.job.is_open],
+        "stopped": stopped,
+        "latest_stopped": stopped[:1] == runs[:1],
     }
     return render(request, "evaluation/leaderboard.html", context)
 

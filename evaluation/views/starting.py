@@ -10,6 +10,7 @@ from adjudicate.entries import DEFAULT_SPLIT
 from adjudicate.models import Release
 from adjudicate.releases import split_sizes
 from annotate.models import Member
+from annotate.reading import ReadError, ReadingOptions
 from annotate.uploads import save_upload
 from annotate.views.access import for_leads
 from evaluation.models import Run
@@ -93,6 +94,10 @@ class _PredictionsForm(_SplitForm):
     name = forms.CharField(
         help_text="For the leaderboard. The file's name if empty.", max_length=100, required=False
     )
+    column = forms.CharField(
+        label="Column to score", help_text="Needed only if you are asked for it.", required=False
+    )
+    sheet = forms.CharField(help_text="Needed only for a workbook with several.", required=False)
     field_order = ("file", "name", "split")
 
 
@@ -115,9 +120,16 @@ def upload_predictions(request: HttpRequest, member: Member, number: int) -> Htt
     if form.is_valid():
         with form.showing_refusals():
             data = dict(form.cleaned_data)
+            column = data.pop("column")
+            data["options"] = ReadingOptions(
+                mapping={"label": column} if column else {}, sheet=data.pop("sheet")
+            )
             upload = save_upload(member.project, data.pop("file"))
             try:
                 return _started(start_predictions_run(release, upload.path, file_name=upload.name, **data))
+            except ReadError as error:
+                for finding in error.report.errors[:50]:  # this form has fields in place of options
+                    form.add_error(None, error.report.line(finding._replace(option="")))
             finally:
                 upload.remove()
     return render(request, "evaluation/upload.html", {"form": form, "release": release})

@@ -67,12 +67,13 @@ class Command(TercetCommand):
             return
         metrics, prompt = run.results["metrics"], f"{run.settings['prompt']}, " if run.is_prompted else ""
         self.stdout.write(f"{run.name} on {run.release}, {run.split}: {prompt}{setup_of(run)}")
-        self.stdout.write(
-            f"Items       {metrics['accuracy']['n']:,}, and {run.results['left_out']['undecided']:,} undecided left out"
-        )
-        self.stdout.write(
-            f"Accuracy %  {percent(metrics['accuracy'])}\nMacro-F1 %  {percent(metrics['macro_f1'])}"
-        )
+        if run.details.get("labels", True):
+            self.stdout.write(
+                f"Items       {metrics['accuracy']['n']:,}, and {run.results['left_out']['undecided']:,} undecided left out"
+            )
+            self.stdout.write(
+                f"Accuracy %  {percent(metrics['accuracy'])}\nMacro-F1 %  {percent(metrics['macro_f1'])}"
+            )
 
         if "spearman" in metrics:
             self.stdout.write(
