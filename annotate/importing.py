@@ -61,7 +61,7 @@ def import_file(
         if dry_run:
             _compare(project, reading, only_new=only_new)
             return Imported(reading.report, None)
-        with _batch(project, reading.report, checksum) as batch:
+        with bulk.loading(), _batch(project, reading.report, checksum) as batch:
             if imported.exists():
                 raise TercetError("This file was imported a moment ago. Nothing was added.")
             known = _compare(project, reading, only_new=only_new)

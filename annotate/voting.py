@@ -123,7 +123,7 @@ def recount(item: Item) -> None:
     labels = [label for (label,) in sql.rows(counted, item=item.pk)]
 
     def tally(votes: list[int]) -> str:
-        return tally_text(votes.count(label) for label in range(len(item.counts)))
+        return tally_text(tuple(votes.count(label) for label in range(len(item.counts))))
 
     usual = item.wanted - item.extra
     first = tally(labels[:usual] if len(labels) >= usual else []) if item.extra else ""

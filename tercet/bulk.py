@@ -1,11 +1,17 @@
 """Writing many rows. The ORM's bulk_create spends most of a large import building objects and SQL."""
 
+import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 from django.db import connection, models, transaction
+
+_SQLITE_VALUES = 4000
+_PAUSE_SECONDS = 0.03
+_last_step = threading.local()
 
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
@@ -21,18 +27,41 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[tup
                 for row in rows:
                     copy.write_row(row + defaults)
         else:
-            marks = ", ".join(["%s"] * len(names))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", [row + defaults for row in rows])
+            # Many rows a statement, because SQLite updates its sequence table after each one.
+            marks, waiting = f"({', '.join('?' * len(names))})", iter(rows)
+            while some := list(islice(waiting, _SQLITE_VALUES // len(names))):
+                values = [value for row in some for value in row + defaults]
+                connection.connection.execute(
+                    f"INSERT INTO {target} VALUES {', '.join([marks] * len(some))}", values
+                )
 
 
 @contextmanager
 def short_step() -> Iterator[None]:
     """One transaction of a long piece of work, after which voters get their turn."""
-    with transaction.atomic():
-        yield
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         # SQLite's waiting writers poll instead of queueing, and would never find the lock free.
-        time.sleep(0.02)
+        time.sleep(max(0, getattr(_last_step, "ended", 0) + _PAUSE_SECONDS - time.monotonic()))
+    with transaction.atomic():
+        yield
+    _last_step.ended = time.monotonic()
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """A step that outgrows SQLite's page cache writes its index pages many times over. And the
+    foreign keys of a load were all read a moment before, so SQLite need not look each one up again.
+    """
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.constraint_checks_disabled(), connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute("PRAGMA cache_size = -100000")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {int(usual)}")
 
 
 def analyse(*tables: type[models.Model]) -> None:

@@ -1,5 +1,6 @@
 """What every Tercet command has in common."""
 
+import gc
 import json
 import sys
 from argparse import ArgumentTypeError
@@ -34,6 +35,7 @@ class TercetCommand(BaseCommand):
         try:
             if self.needs_database:
                 datafolder.prepare()
+            gc.freeze()  # or every collection during a long import walks through all of Django
             super().execute(*args, **options)
         except BrokenPipeError:
             sys.exit(141)  # the reader, `head` say, has seen enough

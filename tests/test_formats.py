@@ -104,7 +104,8 @@ def test_files_past_a_limit_are_refused(tmp_path, monkeypatch):
     assert "past the limit" in refusal(tmp_path / "vast.xlsx")
     pq.write_table(pa.table({"premise": pa.repeat("a", 2_000_001)}), tmp_path / "long.parquet")
     assert "2,000,000 rows" in refusal(tmp_path / "long.parquet")
-    monkeypatch.setattr("annotate.reading.table.MAX_ROWS", 11)
+    for module in ("table", "delimited"):
+        monkeypatch.setattr(f"annotate.reading.{module}.MAX_ROWS", 11)
     assert "rows. Split it" in refusal(FIXTURES / "votes.csv")
 
 

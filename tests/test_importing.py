@@ -68,7 +68,7 @@ def test_an_import_is_invisible_until_it_ends_and_vanishes_if_it_fails(project, 
         raise OSError("disk full")
 
     with pytest.raises(OSError, match="disk full"):
-        import_file(project, write_jsonl(tmp_path / "long.jsonl", pairs(2100)), progress=look_and_fail)
+        import_file(project, write_jsonl(tmp_path / "long.jsonl", pairs(4100)), progress=look_and_fail)
     assert stored() == [0, 0, 0, 0, 1]
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from functools import lru_cache
 
 from django.db import models
 from django.db.models import F, Q
@@ -12,7 +12,8 @@ from annotate.reading import Given
 STATE = ("tally", "wanted", "given_status", "given_label", "first_tally")
 
 
-def tally_text(counts: Iterable[int]) -> str:
+@lru_cache(maxsize=4096)
+def tally_text(counts: tuple[int, ...]) -> str:
     return ",".join(map(str, counts))
 
 

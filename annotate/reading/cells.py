@@ -30,6 +30,8 @@ def _check_value(cell: Any) -> None:
 
 
 def sentence(cell: Any) -> str:
+    if type(cell) is str and len(cell) <= MAX_TEXT and cell.isprintable() and cell.strip():
+        return cell  # as nearly all are
     _check_value(cell)
     if is_empty(cell):
         raise Refusal("This cell is empty. Fill it in or remove the row.")
@@ -43,6 +45,8 @@ def sentence(cell: Any) -> str:
 
 
 def name(cell: Any) -> str:
+    if type(cell) is str and len(cell) <= MAX_NAME and cell.isprintable():
+        return cell.strip()
     _check_value(cell)
     if isinstance(cell, list | dict) and cell:
         raise Refusal("This cell holds several values where one name belongs.")

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from annotate.reading.decoding import lines
-from annotate.reading.limits import MAX_LINE
+from annotate.reading.limits import MAX_LINE, MAX_ROWS
 from annotate.reading.report import Refusal
 from annotate.reading.table import HEADER_WITHIN, Table, find_header, grid_table
 
@@ -37,12 +37,20 @@ def read_delimited(path: Path, *, encoding: str, known: frozenset[str], literal_
     if len(titles) > 1 and all(title.startswith(" ") for title in titles[1:]):
         table = grid_table(partial(grid, spaced=True), header=header)
         table.notes.append("Spaces after a separator are not part of the text, as the header has them too.")
+    table.within_limit = _line_breaks(path) < MAX_ROWS
     table.notes.insert(0, f"Cells are separated by {_SEPARATORS[separator]}.")
     if literal_quotes:
         table.notes.append("Quotation marks are part of the text.")
     elif separator == "\t":
         table.notes.append("Quotation marks around a whole cell are not part of its text.")
     return table
+
+
+def _line_breaks(path: Path) -> int:
+    with path.open("rb") as file:
+        return sum(
+            block.count(b"\n") + block.count(b"\r") for block in iter(partial(file.read, 1 << 22), b"")
+        )
 
 
 def _grid(

@@ -21,7 +21,7 @@ from annotate.reading.table import Table, sample_columns
 from annotate.tasks import Task
 from tercet.text import counted, quote
 
-_BATCH = 2000
+_BATCH = 4000
 
 
 @dataclass(frozen=True)

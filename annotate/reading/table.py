@@ -21,6 +21,7 @@ class Table:
     rows: Callable[[], Iterator[Row]]
     notes: list[str] = field(default_factory=list)
     headings: Sequence[str] = ()
+    within_limit: bool = False  # known without reading to have the headings above and not too many rows
     warnings: list[Problem] = field(default_factory=list)
 
 
@@ -38,12 +39,14 @@ def is_empty(cell: Any) -> bool:
 
 
 def sample_columns(table: Table) -> dict[str, list[Any]]:
-    """Each column with its first values. Reads the whole file, as a column may begin anywhere."""
+    """Each column with its first values. It may read the whole file, as a column can begin anywhere."""
     samples: dict[str, list[Any]] = {heading: [] for heading in table.headings}
     full: set[str] = set()
     for count, (_, cells) in enumerate(table.rows(), 1):
         if count > MAX_ROWS:
             raise Refusal(TOO_MANY_ROWS)
+        if table.within_limit and len(full) == len(samples):
+            break
         if isinstance(cells, Refusal) or cells.keys() <= full:
             continue
         for column, cell in cells.items():

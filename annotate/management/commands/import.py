@@ -40,5 +40,5 @@ class Command(TercetCommand):
         )
 
     def _progress(self, done: int, total: int) -> None:
-        if done % 50_000 == 0:
+        if done % 100_000 == 0:
             self.note(f"{done:,} of {total:,} items written")

@@ -68,9 +68,8 @@ class Command(TercetCommand):
         metrics, prompt = run.results["metrics"], f"{run.settings['prompt']}, " if run.is_prompted else ""
         self.stdout.write(f"{run.name} on {run.release}, {run.split}: {prompt}{setup_of(run)}")
         if run.details.get("labels", True):
-            self.stdout.write(
-                f"Items       {metrics['accuracy']['n']:,}, and {run.results['left_out']['undecided']:,} undecided left out"
-            )
+            items, undecided = metrics["accuracy"]["n"], run.results["left_out"]["undecided"]
+            self.stdout.write(f"Items       {items:,}, and {undecided:,} undecided left out")
             self.stdout.write(
                 f"Accuracy %  {percent(metrics['accuracy'])}\nMacro-F1 %  {percent(metrics['macro_f1'])}"
             )
