@@ -10,10 +10,11 @@ class AdjudicateConfig(AppConfig):
     name = "adjudicate"
 
     def ready(self) -> None:
-        from annotate.signals import imported, voted
+        from annotate.signals import imported, left, voted
 
         voted.connect(_top_up_item)
         imported.connect(_top_up_project)
+        left.connect(_forget_names)
 
 
 def _top_up_item(*, project: "Project", item: "Item", **_: Any) -> None:
@@ -29,3 +30,9 @@ def _top_up_project(*, project: "Project", **_: Any) -> None:
         from adjudicate.review import set_automatic
 
         set_automatic(project, automatic=True)
+
+
+def _forget_names(*, project: "Project", names: list[str], **_: Any) -> None:
+    from adjudicate.findings import forget_names
+
+    forget_names(project, names)

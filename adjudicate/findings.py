@@ -35,6 +35,13 @@ def keep(project: Project, kind: str, data: dict[str, Any], *, state: str = "") 
     return Finding.objects.get(project=project, kind=kind)
 
 
+def forget_names(project: Project, names: list[str]) -> None:
+    Finding.objects.filter(project=project, kind="analysis").delete()
+    if found := find(project, "audit"):
+        found.data["by_author"] = [part for part in found.data["by_author"] if part["name"] not in names]
+        found.save(update_fields=["data"])
+
+
 def current_analysis(
     project: Project, summary: Summary, members: list[Member]
 ) -> tuple[Finding | None, bool]:

@@ -29,7 +29,9 @@ def uncounted(project: Project) -> dict[str, int]:
     """What the dataset card must own up to."""
     return {
         "excluded": Item.ever_in(project).filter(excluded=True).count(),
-        "set_aside": Vote.objects.filter(voter__project=project, voter__set_aside=True).count(),
+        "set_aside": Vote.objects.filter(
+            voter__project=project, voter__set_aside=True, item__control=None
+        ).count(),
     }
 
 
@@ -75,7 +77,7 @@ def with_verdict(project: Project, *statuses: str, label: int | None = None) -> 
     """A filter by verdict: ask the rule about each tally that occurs, and keep the tallies that pass."""
     passing: defaultdict[tuple, set[str]] = defaultdict(set)
     for _, tally, wanted, status, given, first in (
-        Item.ever_in(project).values_list("source", *STATE).order_by().distinct()
+        Item.objects.filter(project=project).values_list("source", *STATE).order_by().distinct()
     ):
         verdict = _group("", tally, wanted, status, given, first).verdict(project.task)
         if verdict.status in (statuses or [verdict.status]) and label in (None, verdict.label):

@@ -13,8 +13,7 @@ from annotate.models import Event, Item, Member, Project, Slot
 from annotate.reading import ImportedVote, Record
 from annotate.reading.records import digest_of
 from annotate.staffing import eligible_voters
-from annotate.storing import reserve_numbers, store_records
-from annotate.voters import ImportedVoters
+from annotate.storing import store_record
 from annotate.voting import lock_item, open_slots, recount, uncount
 from tercet.errors import TercetError
 from tercet.text import counted
@@ -127,12 +126,7 @@ def correct(item: Item, *, fields: dict[str, Any], reason: str = "", by: Member)
     author = item.votes.filter(by_author=True).first()
     votes = [ImportedVote(author.label, "", True)] if author else []
     record = Record(0, "", fields, item.source, item.split, votes, None, item.extras, digest_of(fields))
-    number = reserve_numbers(project, 1)
-    taken = Item.objects.filter(project=project, key=str(number)).values_list("key", flat=True)
-    store_records(
-        project, [record], first=number, batch=None, voters=ImportedVoters(project), avoid=set(taken)
-    )
-    new = Item.objects.get(project=project, number=number)
+    new = store_record(project, record)
     if author:
         new.votes.update(voter=author.voter)
         if not author.place:

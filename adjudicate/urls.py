@@ -3,7 +3,7 @@ from django.urls import include, path
 from adjudicate.views import audit, dashboard, exports, items, releases, review
 
 _project = [
-    path("", dashboard.dashboard, name="project"),
+    path("", dashboard.front_page, name="project"),
     path("items/", items.browse, name="items"),
     path("items/<int:number>/", items.show, name="item"),
     path("items/<int:number>/review/", review.act, name="act"),

@@ -3,7 +3,11 @@
 import re
 from typing import Any, NamedTuple
 
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+
 from annotate.tasks import Task
+from annotate.tasks.definition import Field, Translation
 from tercet.errors import TercetError
 
 _WRITTEN_TARGET = re.compile(r"(.*?)\[\[(.+?)\]\](.*)", re.DOTALL)
@@ -38,7 +42,7 @@ def lines(task: Task, fields: dict[str, Any]) -> list[Line]:
             parts = [text[:start], text[start:end], text[end:]]
         elif field.target and (written := _WRITTEN_TARGET.fullmatch(text)):  # an example in the manual
             parts = list(written.groups())
-        cut.append(Line(field.name, field.heading, *parts))
+        cut.append(Line(field.name, heading(field), *parts))
     return cut
 
 
@@ -51,13 +55,16 @@ def as_written(task: Task, fields: dict[str, Any]) -> dict[str, str]:
 
 
 def from_written(task: Task, texts: dict[str, str]) -> dict[str, Any]:
-    fields: dict[str, Any] = dict(texts)
+    fields: dict[str, Any] = {field.name: texts[field.name] for field in task.fields}
     for line in lines(task, texts):
         target = task.targets.get(line.name)
         if not texts[line.name].strip() or (target and not line.target):
-            raise TercetError(
-                f"{line.heading} needs a text{', with its word marked like [[this]]' if target else ''}."
+            fault = (
+                _("%(field)s needs its word marked like [[this]].")
+                if target
+                else _("%(field)s needs a text.")
             )
+            raise TercetError(fault % {"field": line.heading})
         if target:
             fields[line.name] = line.before + line.target + line.after
             fields[target.start], fields[target.end] = len(line.before), len(line.before + line.target)
@@ -71,7 +78,23 @@ def for_annotator(task: Task, fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def choices(task: Task) -> list[Choice]:
-    return [
-        Choice(place, label.name, label.heading, key, label.explanation)
-        for place, (label, key) in enumerate(zip(task.labels, task.keys, strict=True))
+    shown = [
+        label.translations.get(_language()) or Translation(name=label.heading, explanation=label.explanation)
+        for label in task.labels
     ]
+    return [
+        Choice(place, name, words.name, key, words.explanation)
+        for place, (name, words, key) in enumerate(zip(task.label_names, shown, task.keys, strict=True))
+    ]
+
+
+def heading(field: Field) -> str:
+    return field.translations.get(_language(), field.heading)
+
+
+def question(task: Task) -> str:
+    return task.question_translations.get(_language(), task.question)
+
+
+def _language() -> str:
+    return (get_language() or "en").partition("-")[0]

@@ -24,7 +24,9 @@ def add_member(project: Project, *, name: str, role: str | None = None) -> Membe
     """The member of that name, added with no password if new. A role, if given, must be theirs."""
     user = find_user(name) or create_user(name=name)
     first_role = Role.LEAD if user.is_admin else Role(role or Role.ANNOTATOR)
-    member, _ = project.members.get_or_create(user=user, defaults={"name": user.name, "role": first_role})
+    member, _ = project.members.get_or_create(
+        user=user, defaults={"name": user.name, "role": first_role, "exempt": True}
+    )
     if role and member.role != role:
         raise TercetError(
             f"The role of {quote(member.name)} here is {member.role}, and a member has one role."

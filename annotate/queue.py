@@ -1,17 +1,21 @@
 """Which items a person labels next."""
 
+import random
 from datetime import datetime, timedelta
 from typing import Any, Literal, NamedTuple
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotate.members import lock_member
 from annotate.models import Assignment, Item, Member, Slot
 from annotate.models.people import new_secret
+from annotate.training import barrier
 from annotate.voting import OWN_VOTES, check_may_vote, count_surplus
 from tercet import sql
+from tercet.errors import Forbidden
 
 MAX_HELD = 5
 
@@ -31,10 +35,17 @@ _FRESH = f"{_FREE} AND {_SKIPPED_AT} IS NULL AND s.position > %(after)s ORDER BY
 _SKIPPED = f"{_FREE} AND {_SKIPPED_AT} IS NOT NULL ORDER BY {_SKIPPED_AT}"
 _AWAITED = f"{_SLOTS} AND NOT EXISTS ({OWN_VOTES} AND v.item_id = s.item_id AND v.place IS NOT NULL)"
 _HELD = """
-    SELECT i.id, i.fields, a.token, a.skipped FROM annotate_slot s
+    SELECT i.id, i.fields, a.token, a.skipped, a.id AS turn FROM annotate_slot s
     JOIN annotate_assignment a ON a.item_id = s.item_id AND a.member_id = s.holder_id
     JOIN annotate_item i ON i.id = s.item_id
-    WHERE s.holder_id = %(member)s ORDER BY a.skipped NULLS FIRST, a.id
+    WHERE s.holder_id = %(member)s
+"""
+_HELD_CONTROLS = """
+    SELECT i.id, i.fields, a.token, a.skipped, a.id AS turn FROM annotate_exercise e
+    JOIN annotate_assignment a ON a.item_id = e.item_id AND a.member_id = %(member)s
+    JOIN annotate_item i ON i.id = e.item_id
+    WHERE e.project_id = %(project)s AND a.skipped IS NULL
+    AND NOT EXISTS (SELECT 1 FROM annotate_vote v WHERE v.voter_id = %(member)s AND v.item_id = e.item_id)
 """
 
 
@@ -57,13 +68,21 @@ def next_assignments(member: Member, *, count: int = 1) -> Turn:
     with transaction.atomic():
         member = lock_member(member)
         check_may_vote(member)
+        if barrier(member):
+            raise Forbidden(_("There is a step to take before you label. Reload this page."))
         expires = timezone.now() + timedelta(seconds=settings.RESERVATION_SECONDS)
         renewal = "UPDATE annotate_slot SET expires = %(expires)s WHERE holder_id = %(member)s"
         held = sql.changed(renewal, expires=expires, member=member.pk)
+        controls = sql.objects(Item, _HELD_CONTROLS, **_whose(member)) if member.project.control_rate else []
+        held += len(controls)
         held += _reserve_fresh(member, count - held, expires)
         # Skipped items return one at a time, as someone else may be gladder of the rest.
         if held or _reserve(member, _SKIPPED, expires):
             items: list[Any] = sql.objects(Item, _HELD, member=member.pk)
+            items += (
+                sql.objects(Item, _HELD_CONTROLS, **_whose(member)) if member.project.control_rate else []
+            )
+            items.sort(key=lambda item: (bool(item.skipped), item.turn))
             return Turn(
                 "open", [Served(item.token, item.fields, bool(item.skipped)) for item in items[:count]]
             )
@@ -93,6 +112,9 @@ def _whose(member: Member) -> dict[str, int]:
 def _reserve_fresh(member: Member, count: int, expires: datetime) -> int:
     reserved, cursor = 0, member.cursor
     while reserved < count:
+        if random.random() * 100 < member.project.control_rate and _assign_control(member):
+            reserved += 1
+            continue
         position = _reserve(member, _FRESH, expires, after=cursor)
         # Behind the cursor lie expired reservations, others' skips and newly imported items.
         if not position and not (cursor and (position := _reserve(member, _FRESH, expires))):
@@ -101,6 +123,14 @@ def _reserve_fresh(member: Member, count: int, expires: datetime) -> int:
     if cursor != member.cursor:
         sql.changed('UPDATE annotate_member SET "cursor" = %(at)s WHERE id = %(pk)s', at=cursor, pk=member.pk)
     return reserved
+
+
+def _assign_control(member: Member) -> bool:
+    """Only while there is real work, as controls that trickled in after it would stand out."""
+    unseen = member.project.exercises.exclude(item=None).exclude(item__assignments__member=member)
+    work = sql.rows(f"SELECT 1 {_FRESH} LIMIT 1", after=0, now=timezone.now(), **_whose(member))
+    item = unseen.order_by("?").values_list("item", flat=True).first() if work else None
+    return bool(item and Assignment.objects.create(item_id=item, member=member))
 
 
 def _reserve(member: Member, candidates: str, expires: datetime, *, after: int = 0) -> int:

@@ -20,7 +20,11 @@ def set_aside(member: Member, *, aside: bool) -> int:
         lock_member(member)
         names.update(set_aside=aside)
         release_reservations(member)
-    votes = list(Vote.objects.filter(voter__in=names, place__isnull=not aside).order_by("item", "pk"))
+    votes = list(
+        Vote.objects.filter(voter__in=names, item__control=None, place__isnull=not aside).order_by(
+            "item", "pk"
+        )
+    )
     changed = 0
     for done in range(0, len(votes), _STEP):
         with bulk.short_step():

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F
@@ -10,6 +11,7 @@ from annotate.models import Import, Item, Project, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.models.votes import random_position
 from annotate.reading import Record
+from annotate.tasks import Task
 from annotate.voters import ImportedVoters
 from tercet import bulk
 from tercet.text import fold
@@ -43,7 +45,7 @@ def store_records(
                 project.pk, batch_id, number, key, record.source, record.split, wanted, len(record.votes),
                 tally_text(record.tally(task)), *(record.given or ("", None)), record.score, record.digest,
                 _to_json(record.fields), _to_json(record.extras) if record.extras else "{}",
-                fold("\n".join([key, *(record.fields[field.name] for field in task.fields)])),
+                search_text(task, key, record.fields),
             )
             for number, key, record in zip(numbers, keys, records, strict=True)
         ),
@@ -59,6 +61,20 @@ def store_records(
                 slots.append((project.pk, item_id, batch_id, place, position))
     bulk.insert(Vote, ("item_id", "voter_id", "label", "place", "by_author"), votes)
     bulk.insert(Slot, ("project_id", "item_id", "batch_id", "place", "position"), slots)
+
+
+def store_record(project: Project, record: Record) -> Item:
+    """One item that comes from no file. Its votes name nobody."""
+    number = reserve_numbers(project, 1)
+    taken = Item.objects.filter(project=project, key=str(number)).values_list("key", flat=True)
+    store_records(
+        project, [record], first=number, batch=None, voters=ImportedVoters(project), avoid=set(taken)
+    )
+    return Item.objects.get(project=project, number=number)
+
+
+def search_text(task: Task, key: str, fields: dict[str, Any]) -> str:
+    return fold("\n".join([key, *(fields[field.name] for field in task.fields)]))
 
 
 def reserve_numbers(project: Project, count: int) -> int:

@@ -1,6 +1,8 @@
 """Uploaded files, which wait in the data folder between preview and import."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +40,16 @@ def save_upload(project: Project, file: UploadedFile) -> Upload:
         target.writelines(file.chunks())
     upload.path.with_suffix(".name").write_text(upload.name, encoding="utf-8")
     return upload
+
+
+@contextmanager
+def uploaded(project: Project, file: UploadedFile) -> Iterator[Upload]:
+    """An upload that is used at once, and then removed."""
+    upload = save_upload(project, file)
+    try:
+        yield upload
+    finally:
+        upload.remove()
 
 
 def find_upload(project: Project, token: str) -> Upload | None:

@@ -1,9 +1,33 @@
 from django.urls import include, path
 
-from annotate.views import accounts, imports, jobs, labelling, manual, people, projects
+from annotate.views import (
+    accounts,
+    imports,
+    jobs,
+    labelling,
+    manual,
+    onboarding,
+    own,
+    people,
+    projects,
+    training,
+    writing,
+)
 
 _project = [
     path("label/", labelling.label, name="label"),
+    path("consent/", onboarding.consent, name="consent"),
+    path("practice/", onboarding.practice, name="practice"),
+    path("qualification/", onboarding.qualification, name="qualification"),
+    path("mine/", own.votes, name="own"),
+    path("mine/votes.csv", own.download, name="own-download"),
+    path("leave/", own.leave_project, name="leave"),
+    path("write/", writing.desk, name="write"),
+    path("write/<int:pk>/", writing.write_pairs, name="write-pairs"),
+    path("write/<int:pk>/picture.jpg", writing.picture, name="picture"),
+    path("training/", training.overview, name="training"),
+    path("training/pairs/<int:pk>/remove/", training.remove, name="remove-exercise"),
+    path("training/people/<int:pk>/", training.let_in, name="let-in"),
     path("manual/", manual.read_manual, name="manual"),
     path("manual/edit/", manual.edit_manual, name="edit-manual"),
     path("import/", imports.upload, name="upload"),

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotate.members import lock_member
 from annotate.models import Assignment, Event, Item, Member, Slot, Vote
@@ -19,13 +20,19 @@ OWN_VOTES = """
     SELECT 1 FROM annotate_vote v CROSS JOIN annotate_member m
     WHERE m.id = v.voter_id AND (m.id = %(member)s OR m.same_as_id = %(member)s)
 """
+_STILL_ASSIGNED = """
+    SELECT 1 FROM annotate_assignment WHERE id = %(assignment)s
+    AND NOT EXISTS (SELECT 1 FROM annotate_import WHERE id = %(batch)s AND NOT done)
+"""
 
 
 def check_may_vote(member: Member) -> None:
     if not member.active:
-        raise Forbidden("You are no longer a member of this project.")
+        raise Forbidden(_("You are no longer a member of this project."))
     if member.set_aside:
-        raise Forbidden("The project's lead has paused your labelling.")
+        raise Forbidden(_("Your labelling is paused"))
+    if not (member.may_vote or member.sees_votes):
+        raise Forbidden(_("You have not passed the qualification."))
     if not member.may_vote:
         raise Forbidden(
             "Leads and reviewers see the votes, so they cast none unless the project's settings allow it."
@@ -50,8 +57,8 @@ def cast_vote(
     check_may_vote(member)
     choice = label_place(member.project.task, label)
     item = lock_item(assignment.item_id)
-    if sql.rows("SELECT 1 FROM annotate_import WHERE id = %(batch)s AND NOT done", batch=item.batch_id):
-        raise Conflict("The lead has withdrawn this item.")
+    if not sql.rows(_STILL_ASSIGNED, assignment=assignment.pk, batch=item.batch_id):
+        raise Conflict(_("That pair was withdrawn or edited a moment ago, so your answer was not kept."))
     earlier = "SELECT * FROM annotate_vote WHERE voter_id = %(member)s AND item_id = %(item)s"
     for vote in sql.objects(Vote, earlier, member=member.pk, item=item.pk):
         _change(vote, item, member, choice=choice, revision=revision)
@@ -147,7 +154,7 @@ def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: in
         return
     if choice != vote.label:
         if item.frozen_in:
-            raise Conflict("This item is in a release, so its votes can no longer be changed.")
+            raise Conflict(_("It is in a release and can no longer be changed."))
         vote.changes.create(label=vote.label, revision=vote.revision)
         vote.label, vote.manual = choice, member.manual_read
     vote.revision = revision

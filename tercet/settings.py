@@ -64,6 +64,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "tercet.middleware.protect_pages",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -118,6 +119,10 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "annotate.api.errors.handle",
 }
 
+LOCALE_PATHS = [_PACKAGE / "locale"]
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("sk", "Slovak"), ("it", "Italian")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 USE_TZ = True
 TIME_ZONE = "UTC"
 LOGGING = {

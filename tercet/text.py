@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 
 
@@ -31,3 +32,12 @@ def suggest(text: str, choices: Iterable[str]) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def is_formula(cell: object) -> bool:
+    """Whether a spreadsheet would run this cell of a CSV."""
+    return isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
+
+
+def as_spreadsheet_text(text: str) -> str:
+    return f"'{text}" if is_formula(text) else text

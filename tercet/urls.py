@@ -1,9 +1,12 @@
+from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
+from django.views.i18n import set_language
 
 from tercet import views
 
 urlpatterns = [
     path("healthz", views.health),
+    path("language/", login_not_required(set_language), name="set_language"),
     path("api/v1/", include("annotate.api.urls")),
     path("", include("annotate.urls")),
     path("", include("adjudicate.urls")),

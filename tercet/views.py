@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 
 
 @login_not_required
@@ -18,7 +19,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     context = {
-        "heading": "That form had gone stale",
-        "text": "Nothing was changed. Go back, reload the page and try again. Tercet needs cookies.",
+        "heading": _("That form had gone stale"),
+        "text": _("Nothing was changed. Go back, reload the page and try again. Tercet needs cookies."),
     }
     return render(request, "tercet/notice.html", context, status=403)

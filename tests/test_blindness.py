@@ -15,7 +15,7 @@ def test_no_marker_reaches_an_annotator_by_any_route(project, caller, log_in, le
     for role in ("annotator", "writer"):
         browser = log_in(f"An {role}", role)
         browser.post("/projects/pairs/manual/", {"version": 1})
-        urls = [address(route, "1") for route in routes() if route != "logout/"]
+        urls = [address(route, "1") for route in routes() if not route.endswith(("logout/", "leave/"))]
         responses = [send(url, follow=True) for url in urls for send in (browser.get, browser.post)]
         seen = "".join(f"{response.headers}{response.text}" for response in responses)
         assert "Premise " in seen

@@ -12,17 +12,19 @@ PEOPLE = ["anonymous", "outsider", "annotator", "writer", "reviewer", "lead", "a
 PROJECT = "projects/<slug:slug>/"
 # Each route, under the least person who gets past its guard. ~ is a project's address, and . the site's.
 LEAST = {
-    "anonymous": "healthz login/ logout/ setup/<str:secret>/ reset/<str:secret>/ join/<str:secret>/",
+    "anonymous": "healthz language/ login/ logout/ setup/<str:secret>/ reset/<str:secret>/ join/<str:secret>/",
     "outsider": """. password/ api/v1/assignments/<str:token>/vote/ api/v1/assignments/<str:token>/skip/
         api/v1/assignments/<str:token>/flag/""",
-    "annotator": "~ ~label/ ~manual/ api/v1/~next/",
+    "annotator": """~ ~label/ ~manual/ api/v1/~next/ ~consent/ ~practice/ ~qualification/ ~mine/ ~mine/votes.csv
+        ~leave/""",
+    "writer": "~write/ ~write/<int:pk>/ ~write/<int:pk>/picture.jpg",
     "reviewer": """~items/ ~items/<int:number>/ ~items/<int:number>/review/ ~items/<int:number>/correct/ ~review/
         ~audit/ ~figures.json ~charts/<slug:name>.svg ~releases/ ~releases/<int:number>/ ~models/ ~runs/<int:pk>/
         ~releases/<int:number>/models/ ~releases/<int:number>/models/compare/""",
     "lead": """new/ ~manual/edit/ ~import/ ~import/<slug:token>/ ~imports/<int:pk>/undo/ ~jobs/<int:pk>/ ~people/
         ~people/programs/ ~people/<int:pk>/ ~people/<int:pk>/link/ ~people/<int:pk>/aside/ ~invites/<int:pk>/revoke/
         ~settings/ ~gold.csv ~export/ ~export/<int:pk>/ ~prompts/ ~releases/<int:number>/models/new/
-        ~releases/<int:number>/models/upload/""",
+        ~releases/<int:number>/models/upload/ ~training/ ~training/pairs/<int:pk>/remove/ ~training/people/<int:pk>/""",
     "admin": "overview/",
 }
 LEAST = {
@@ -54,10 +56,13 @@ def test_nobody_gets_further_than_their_role(project, log_in, outsider):
     for least, listed in LEAST.items():
         for route in set(listed) - {"logout/"}:
             for person, client in clients.items():
-                responses = [send(address(route)) for send in (client.get, client.post, client.put)]
+                responses = [
+                    send(address(route))
+                    for send in (client.get, client.post, client.put)[: 1 if "leave" in route else 3]
+                ]
                 # A route that does not take a method may say so before it asks who is calling.
                 outcomes = {r.url[:7] if r.status_code == 302 else r.status_code for r in responses} - {405}
-                if PEOPLE.index(person) >= PEOPLE.index(least):
+                if PEOPLE.index(person) >= PEOPLE.index(least) and (least, person) != ("writer", "reviewer"):
                     refused = {401, "/login/"} | (set() if route.endswith("next/") else {403})
                     assert not outcomes & refused, (route, person)
                 elif person == "anonymous":

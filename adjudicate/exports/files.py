@@ -10,9 +10,9 @@ from typing import Any, BinaryIO
 
 from adjudicate.exports.rows import Sheet
 from tercet.errors import TercetError
+from tercet.text import is_formula
 
 ENDINGS = (".csv", ".xlsx", ".jsonl", ".parquet")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 _XLSX_ROWS = 1_048_575
 _XLSX_CELL = 32_767  # UTF-16 units
 # XLSX writes a control character as _x000D_. A text that runs into such an escape would read back changed.
@@ -36,11 +36,11 @@ def write_csv(file: BinaryIO, sheet: Sheet, *, exact: bool = False, bom: bool = 
     text = io.TextIOWrapper(file, encoding="utf-8-sig" if bom else "utf-8", newline="")
     writer = csv.writer(text)
     writer.writerow(
-        f"'{heading}" if not exact and _is_formula(heading) else heading for heading in sheet.columns
+        f"'{heading}" if not exact and is_formula(heading) else heading for heading in sheet.columns
     )
     guarded = 0
     for row in sheet.rows:
-        for heading in () if exact else [heading for heading, cell in row.items() if _is_formula(cell)]:
+        for heading in () if exact else [heading for heading, cell in row.items() if is_formula(cell)]:
             guarded += 1
             row[heading] = f"'{row[heading]}"
             for offset in sheet.offsets.get(heading, ()):
@@ -71,10 +71,6 @@ def write_parquet(file: BinaryIO, sheet: Sheet) -> int:
             writer.write_table(table := pa.Table.from_pylist(batch, schema))
             size += table.nbytes
     return size
-
-
-def _is_formula(cell: object) -> bool:
-    return isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
 
 
 def _write_xlsx(file: BinaryIO, sheet: Sheet) -> None:

@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 
 from adjudicate.bars import stacked
 from adjudicate.findings import current_analysis, find
@@ -14,8 +15,9 @@ from adjudicate.models import Release
 from adjudicate.panels import panels
 from adjudicate.summary import COEFFICIENT_TITLES, Summary
 from adjudicate.verdicts import Status
-from annotate.models import Item, Member, Project
+from annotate.models import Item, Member, Project, Role
 from annotate.views.access import for_members, for_reviewers, user_of
+from annotate.writing.premises import can_be_written
 
 _PEOPLE_SHOWN = 25
 # Landis and Koch (1977). The bands are a convention, and the page says so.
@@ -30,10 +32,16 @@ _DOMINANT_SHARE = 0.7
 
 
 @for_members
-def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
+def front_page(request: HttpRequest, member: Member) -> HttpResponse:
+    if member.sees_votes:
+        with translation.override("en"):
+            return _dashboard(request, member)
+    writes = member.role == Role.WRITER and member.manual_read and can_be_written(member.project.task)
+    return redirect("write" if writes else "label", member.project.slug)
+
+
+def _dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    if not member.sees_votes:
-        return redirect("label", project.slug)
     summary, members = (
         project_summary(project),
         {person.pk: person for person in project.members.order_by("pk")},

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from django.utils.translation import gettext as _
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed, NotFound
 from rest_framework.request import Request
@@ -45,5 +46,5 @@ def acting_member(request: Request, slug: str) -> Member:
     else:
         member = find_member(cast(User, request.user), slug=slug)
     if not member:
-        raise NotFound("You are not a member of a project of that name.")
+        raise NotFound(_("You are not a member of this project."))
     return member

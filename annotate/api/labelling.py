@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from django.utils.translation import gettext as _
 from rest_framework import serializers
 from rest_framework.decorators import api_view
 from rest_framework.exceptions import NotFound
@@ -91,4 +92,4 @@ def _own_assignment(request: Request, token: str) -> Assignment:
         if member.pk == assignment.member_id and member.user_id == request.user.pk:
             assignment.member = member
             return assignment
-    raise NotFound("You have no assignment with that id.")
+    raise NotFound(_("That pair is not yours to label, or its writer has just edited it."))

@@ -1,17 +1,23 @@
 from annotate.models.items import Event, Import, Item
 from annotate.models.people import ApiToken, Invite, Member, Role, Ticket, User
 from annotate.models.projects import ManualVersion, Project
+from annotate.models.training import Attempt, Consent, Exercise
 from annotate.models.votes import Assignment, Slot, Vote, VoteChange
+from annotate.models.writing import Premise, Written
 
 __all__ = [
     "ApiToken",
     "Assignment",
+    "Attempt",
+    "Consent",
     "Event",
+    "Exercise",
     "Import",
     "Invite",
     "Item",
     "ManualVersion",
     "Member",
+    "Premise",
     "Project",
     "Role",
     "Slot",
@@ -19,4 +25,5 @@ __all__ = [
     "User",
     "Vote",
     "VoteChange",
+    "Written",
 ]

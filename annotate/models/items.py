@@ -62,6 +62,7 @@ class Item(models.Model):
     given_score = models.FloatField(null=True)
     ruling = models.PositiveSmallIntegerField(null=True)
     reviewed = models.CharField(max_length=40, blank=True)  # the tally that a reviewer last dealt with
+    control = models.PositiveSmallIntegerField(null=True)  # the known label of a hidden control
     is_example = models.BooleanField(default=False)  # the manual gives its answer, so it is served no more
     flagged = models.BooleanField(default=False)
     excluded = models.BooleanField(default=False)
@@ -91,11 +92,15 @@ class Item(models.Model):
     @staticmethod
     def of(project: Project) -> models.QuerySet["Item"]:
         """The items that count."""
-        return Item.ever_in(project).filter(excluded=False)
+        return Item._written(project).filter(excluded=False)
 
     @staticmethod
     def ever_in(project: Project) -> models.QuerySet["Item"]:
-        """A project's items, excluded ones too, less those of an import that is still being written."""
+        """A project's items, excluded ones too, less controls and those of an unfinished import."""
+        return Item._written(project).filter(control=None)
+
+    @staticmethod
+    def _written(project: Project) -> models.QuerySet["Item"]:
         return Item.objects.filter(project=project).exclude(batch__in=Import.unfinished())
 
     @property

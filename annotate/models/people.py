@@ -47,6 +47,8 @@ class Member(models.Model):
     role = models.CharField(max_length=10, choices=Role, blank=True)
     active = models.BooleanField(default=True)
     set_aside = models.BooleanField(default=False)  # their votes count nowhere
+    qualified = models.BooleanField(null=True)  # false once their tries are used up
+    exempt = models.BooleanField(default=False)  # added for the API, and so asked for no consent or test
     same_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="imported_names")
     cursor = models.BigIntegerField(default=0)  # the last queue position that they reached
     manual_read = models.PositiveIntegerField(null=True)
@@ -66,7 +68,11 @@ class Member(models.Model):
 
     @property
     def may_vote(self) -> bool:
-        if self.set_aside or not (self.active and self.role):
+        if (
+            self.set_aside
+            or not (self.active and self.role)
+            or (self.qualified is False and self.project.pass_mark)
+        ):
             return False
         return self.project.leads_vote or not self.sees_votes
 

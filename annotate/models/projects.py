@@ -20,6 +20,10 @@ class Project(models.Model):
     last_number = models.PositiveIntegerField(default=0)  # of its items
     card = models.JSONField(default=dict)  # what the lead wrote for the dataset card
     tops_up = models.BooleanField(default=False)  # whether an undecided item asks for more votes by itself
+    consent = models.TextField(blank=True)
+    pass_mark = models.PositiveSmallIntegerField(default=0)  # per cent; with 0 there is no qualification
+    tries = models.PositiveSmallIntegerField(default=2)
+    control_rate = models.PositiveSmallIntegerField(default=0)  # per cent of the pairs served
     leads_vote = models.BooleanField(default=False)
     created = models.DateTimeField(default=timezone.now)
 

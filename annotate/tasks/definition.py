@@ -42,6 +42,7 @@ class Target(_Part):
 class Field(_Part):
     name: _Identifier
     target: Target | None = None
+    translations: dict[str, _Name] = {}  # of the title
     title: str = ""
     aliases: tuple[_Name, ...] = ()
 
@@ -120,6 +121,7 @@ class Task(_Part):
     name: Annotated[str, StringConstraints(pattern=r"^[a-zA-Z0-9][a-zA-Z0-9_-]{0,49}$")]
     title: str = ""
     question: str = ""
+    question_translations: dict[str, str] = {}
     votes: Annotated[int, pydantic.Field(ge=1, le=MAX_VOTES)] = 3
     scale: Literal["nominal", "ordinal"] = "nominal"
     rule: Literal["majority", "graded"] = "majority"

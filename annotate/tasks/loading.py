@@ -1,5 +1,6 @@
 """Reading task definitions from YAML or JSON."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -7,9 +8,9 @@ from typing import TypeVar
 import pydantic
 import yaml
 
-from annotate.tasks.definition import Prompt, Task
+from annotate.tasks.definition import ITEM_VALUES, Prompt, Task
 from tercet.errors import TercetError
-from tercet.text import quote
+from tercet.text import fold, quote
 
 _BUILTIN = Path(__file__).parent / "builtin"
 MAX_TASK_BYTES = 1_000_000
@@ -36,6 +37,19 @@ def load_task(name_or_file: str | Path) -> Task:
 
 def parse_task(content: bytes, *, origin: str = "The task definition") -> Task:
     return _parse(Task, content, origin)
+
+
+def task_from_words(*, title: str, texts: str, question: str, labels: str) -> Task:
+    """A task as typed into a form: its texts' titles with commas between, and a `name: explanation` a line."""
+    fields = []
+    for place, heading in enumerate(filter(None, map(str.strip, re.split("[,;]", texts))), 1):
+        name = re.sub("[^a-z0-9]+", "_", fold(heading)).strip("_")[:40]
+        usable = name[:1].isalpha() and name not in ITEM_VALUES
+        fields.append({"name": name if usable else f"text{place}", "title": heading})
+    named = [line.partition(":") for line in labels.splitlines() if line.strip()]
+    listed = [{"name": name, "explanation": explanation.strip()} for name, _, explanation in named]
+    definition = {"name": "own", "title": title, "question": question, "fields": fields, "labels": listed}
+    return parse_task(yaml.safe_dump(definition).encode(), origin="Your task")
 
 
 def parse_prompt(content: bytes, *, task: Task, origin: str = "The prompt") -> Prompt:

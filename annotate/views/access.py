@@ -7,6 +7,7 @@ from typing import Any, cast
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
+from django.utils import translation
 
 from annotate.members import find_member
 from annotate.models import Role, User
@@ -26,7 +27,10 @@ def _project_page(*roles: Role) -> Callable[[_View], _View]:
             if member.role not in roles:
                 raise PermissionDenied
             request.member = member  # type: ignore[attr-defined]
-            return view(request, member, **arguments)
+            if Role.WRITER in roles:
+                return view(request, member, **arguments)
+            with translation.override("en"):  # a lead's pages are not translated, and should not be half so
+                return view(request, member, **arguments)
 
         return guarded
 
@@ -34,6 +38,7 @@ def _project_page(*roles: Role) -> Callable[[_View], _View]:
 
 
 for_members = _project_page(*Role)
+for_writers = _project_page(Role.LEAD, Role.WRITER)
 for_reviewers = _project_page(Role.LEAD, Role.REVIEWER)
 for_leads = _project_page(Role.LEAD)
 

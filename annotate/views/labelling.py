@@ -10,6 +10,7 @@ from annotate import display
 from annotate.manual import current_manual
 from annotate.models import Item, Member
 from annotate.queue import items_left
+from annotate.training import barrier
 from annotate.views.access import for_members
 
 _TRIAL_ITEMS = 20
@@ -23,8 +24,13 @@ def label(request: HttpRequest, member: Member) -> HttpResponse:
         return render(
             request, "tercet/notice.html", {"heading": gettext("Your labelling is paused"), "text": text}
         )
-    if member.may_vote and member.manual_read != current_manual(project).number:
-        return redirect("manual", project.slug)
+    ahead: str = barrier(member)
+    if ahead != "consent" and member.may_vote and member.manual_read != current_manual(project).number:
+        ahead = "manual"
+    if ahead:
+        return redirect(ahead, project.slug)
+    if not (member.may_vote or member.sees_votes):
+        return redirect("qualification", project.slug)
     config: dict[str, object] = {
         "member": member.tag,
         "csrf": get_token(request),
@@ -35,7 +41,10 @@ def label(request: HttpRequest, member: Member) -> HttpResponse:
         "manual": reverse("manual", args=[project.slug]) + "?part",
     }
     if member.may_vote:
-        config |= {"done": member.votes.count(), "left": items_left(member, at_most=20_000)}
+        config |= {
+            "done": member.votes.filter(by_author=False).count(),
+            "left": items_left(member, at_most=20_000),
+        }
     else:
         texts = Item.of(project).order_by("number").values_list("fields", flat=True)[:_TRIAL_ITEMS]
         trial = [

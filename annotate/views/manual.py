@@ -11,6 +11,7 @@ from annotate import display
 from annotate.manual import current_manual, mark_read, render_markdown, save_manual
 from annotate.models import Member
 from annotate.tasks import Task
+from annotate.training import barrier
 from annotate.views.access import for_leads, for_members
 from annotate.views.pair_form import PairForm
 from tercet.forms import Form, TextField
@@ -48,11 +49,15 @@ def read_manual(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST":
         version = request.POST.get("version", "")
         mark_read(member, version=int(version) if version.isdecimal() and len(version) < 9 else 0)
-        return redirect("label", project.slug)
+        return redirect(
+            {"practice": "practice", "write": "write"}.get(request.POST.get("then", ""), "label"),
+            project.slug,
+        )
     manual, choices = current_manual(project), display.choices(project.task)
     by_name = {choice.name: choice for choice in choices}
     context = {
         "manual": manual,
+        "must_qualify": barrier(member) == "qualification",
         "changed": member.manual_read is not None and member.manual_read < manual.number,
         "text": render_markdown(manual.text),
         "choices": choices,

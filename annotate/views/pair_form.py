@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
+
+from annotate.display import heading
 from annotate.reading.limits import MAX_TEXT
 from annotate.tasks import Task
 from tercet.forms import Form, TextField
@@ -12,10 +15,11 @@ class PairForm(Form):
         super().__init__(*args, **kwargs)
         self.task = task
         for field in task.fields:
-            hint = "Mark the word like [[this]]." if field.target else ""
+            hint = _("Select the word and mark it, or write it like [[this]].") if field.target else ""
             self.fields[f"field_{field.name}"] = TextField(
-                label=field.heading, help_text=hint, rows=2, strip=False, max_length=MAX_TEXT
+                label=heading(field), help_text=hint, rows=2, strip=False, max_length=MAX_TEXT
             )
+            self.fields[f"field_{field.name}"].widget.attrs["data-target"] = bool(field.target)
 
     @staticmethod
     def initial_for(texts: dict[str, str]) -> dict[str, str]:

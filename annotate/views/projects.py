@@ -14,7 +14,7 @@ from annotate.models import Member, Project
 from annotate.projects import change_project, create_project
 from annotate.tasks import Task, builtin_tasks, parse_task
 from annotate.tasks.definition import MAX_VOTES
-from annotate.tasks.loading import MAX_TASK_BYTES
+from annotate.tasks.loading import MAX_TASK_BYTES, task_from_words
 from annotate.views.access import for_leads, user_of
 from tercet.forms import Form, TextField
 
@@ -31,11 +31,21 @@ def _language_field() -> forms.CharField:
 class _NewProjectForm(Form):
     title = forms.CharField(max_length=120)
     task = forms.ChoiceField(widget=forms.RadioSelect, initial="nli4")
-    task_file = forms.FileField(
-        label="Or your own task definition",
-        help_text="A YAML or JSON file, used in place of the choice above.",
+    texts = forms.CharField(
+        label="The texts of an item",
+        help_text="With commas between them: First sentence, Second sentence",
         required=False,
     )
+    question = forms.CharField(help_text="Such as: Do the two say the same?", required=False, max_length=300)
+    labels = TextField(
+        help_text="One a line, with its explanation after a colon: Same: either could replace the other",
+        rows=4,
+        required=False,
+    )
+    task_file = forms.FileField(
+        label="Or a task definition", help_text="A YAML or JSON file.", required=False
+    )
+    own_task = ("texts", "question", "labels", "task_file")
     language = _language_field()
     votes = forms.IntegerField(
         label="Votes for each item",
@@ -57,6 +67,10 @@ class _NewProjectForm(Form):
     def chosen_task(self) -> Task:
         if file := self.cleaned_data["task_file"]:
             return parse_task(file.read(MAX_TASK_BYTES + 1), origin=file.name)
+        if self.cleaned_data["texts"] or self.cleaned_data["labels"]:
+            return task_from_words(
+                **{name: self.cleaned_data[name] for name in ("title", "texts", "question", "labels")}
+            )
         return builtin_tasks()[self.cleaned_data["task"]]
 
 

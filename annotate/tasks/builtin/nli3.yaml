@@ -3,6 +3,9 @@ format: 1
 name: nli3
 title: Natural language inference, three labels
 question: If the premise is true, the hypothesis is…
+question_translations:
+  sk: Ak je premisa pravdivá, hypotéza je…
+  it: Se la premessa è vera, l’ipotesi è…
 votes: 3
 scale: nominal
 rule: majority
@@ -10,9 +13,11 @@ rule: majority
 fields:
   - name: premise
     title: Premise
+    translations: {sk: Premisa, it: Premessa}
     aliases: [sentence1, sent1, text1, text_a, sentence_a, premisa, predpoklad, veta1, premessa, frase1]
   - name: hypothesis
     title: Hypothesis
+    translations: {sk: Hypotéza, it: Ipotesi}
     aliases: [sentence2, sent2, text2, text_b, sentence_b, hypotéza, veta2, ipotesi, frase2]
 
 labels:
@@ -28,7 +33,7 @@ labels:
     explanation: impossible to decide
     aliases: [n, neutrálny, neutrálna, neutrale]
     translations:
-      sk: {name: Neutrálne, explanation: nedá sa rozhodnúť}
+      sk: {name: Neutrálne, explanation: neistá}
       it: {name: Neutro, explanation: impossibile da decidere}
   - name: Contradiction
     key: 3
@@ -94,13 +99,13 @@ manual:
         reason: We know of the promise, and not whether it will be kept.
   sk:
     text: |
-      Uvidíte dve vety: **premisu** (Premise) a **hypotézu** (Hypothesis). Predpokladajte, že premisa je pravdivá, a určte, čo to znamená pre hypotézu.
+      Uvidíte dve vety: **premisu** a **hypotézu**. Predpokladajte, že premisa je pravdivá, a určte, čo to znamená pre hypotézu.
 
       ## Ako sa rozhodnúť
 
-      1. Musí byť pravdivá? Zvoľte **Entailment** (vyplývanie).
-      2. Musí byť nepravdivá? Zvoľte **Contradiction** (rozpor).
-      3. Ak môže platiť aj neplatiť, zvoľte **Neutral** (neutrálne).
+      1. Musí byť pravdivá? Zvoľte **Vyplývanie** (Entailment).
+      2. Musí byť nepravdivá? Zvoľte **Rozpor** (Contradiction).
+      3. Ak môže platiť aj neplatiť, zvoľte **Neutrálne** (Neutral).
 
       ## Dobré vedieť
 

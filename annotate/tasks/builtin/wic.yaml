@@ -4,6 +4,9 @@ format: 1
 name: wic
 title: Word in Context, same or different meaning
 question: In the two sentences, the marked word has…
+question_translations:
+  sk: Označené slovo má v týchto dvoch vetách…
+  it: Nelle due frasi, la parola evidenziata ha…
 votes: 3
 scale: nominal
 rule: majority
@@ -11,13 +14,16 @@ rule: majority
 fields:
   - name: lemma
     title: Word
+    translations: {sk: Slovo, it: Parola}
     aliases: [target, target_word, lema, slovo, parola]
   - name: sentence1
     title: Sentence 1
+    translations: {sk: Veta 1, it: Frase 1}
     aliases: [sent1, text1, context1, veta1, frase1]
     target: {start: start1, end: end1, word: lemma}
   - name: sentence2
     title: Sentence 2
+    translations: {sk: Veta 2, it: Frase 2}
     aliases: [sent2, text2, context2, veta2, frase2]
     target: {start: start2, end: end2, word: lemma}
 

@@ -1,0 +1,76 @@
+"""A volunteer's consent, practice and qualification."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from annotate import display, training
+from annotate.manual import render_markdown
+from annotate.models import Member
+from annotate.views.access import for_members
+
+
+def _number(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 10 else 0
+
+
+@for_members
+def consent(request: HttpRequest, member: Member) -> HttpResponse:
+    project = member.project
+    # The text is sent back, so that nobody accepts one that changed while they were reading.
+    if request.method == "POST" and request.POST.get("text", "").replace("\r\n", "\n") == project.consent:
+        training.accept_consent(member)
+    if training.barrier(member) != "consent":
+        return redirect("label", project.slug)
+    return render(request, "annotate/consent.html", {"text": render_markdown(project.consent)})
+
+
+@for_members
+def practice(request: HttpRequest, member: Member) -> HttpResponse:
+    """Nothing is stored: the address holds the place and the answer."""
+    project = member.project
+    exercises, number = training.practice_round(project), _number(request.GET.get("number"))
+    if number >= len(exercises):
+        return redirect("label", project.slug)
+    exercise, choices = exercises[number], display.choices(project.task)
+    answer = project.task.find_label(request.GET.get("label", ""))
+    context = {
+        "number": number,
+        "total": len(exercises),
+        "lines": display.lines(project.task, exercise.fields),
+        "choices": choices,
+        "answer": None if answer is None else choices[answer],
+        "right": choices[exercise.label],
+        "reason": exercise.reason,
+    }
+    return render(request, "annotate/practice.html", context)
+
+
+@for_members
+def qualification(request: HttpRequest, member: Member) -> HttpResponse:
+    project, form = member.project, request.POST
+    if not project.pass_mark or training.barrier(member) == "consent":
+        return redirect("label", project.slug)
+    if request.method == "POST":
+        if (label := project.task.find_label(form.get("label", ""))) is None:
+            training.start_attempt(member)
+        else:
+            training.answer_question(
+                member, attempt=_number(form.get("attempt")), number=_number(form.get("number")), label=label
+            )
+        return redirect(request.path)
+    if attempt := training.open_attempt(member):
+        number = len(attempt.answers)
+        context = {
+            "attempt": attempt.pk,
+            "number": number,
+            "total": len(attempt.questions),
+            "lines": display.lines(project.task, attempt.questions[number][0]),
+            "choices": display.choices(project.task),
+        }
+        return render(request, "annotate/question.html", context)
+    attempts = list(member.attempts.order_by("pk"))
+    context = {
+        "last": attempts[-1] if attempts else None,
+        "tries_left": max(project.tries - len(attempts), 1),
+    }
+    return render(request, "annotate/qualification.html", context)

@@ -1,0 +1,126 @@
+"""The lead's page for consent, practice, qualification and controls."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotate import display, training
+from annotate.models import Exercise, Member
+from annotate.tasks import Task
+from annotate.uploads import uploaded
+from annotate.views.access import for_leads
+from annotate.views.pair_form import PairForm
+from tercet.errors import TercetError
+from tercet.forms import Form, TextField
+from tercet.text import counted
+
+
+class _SettingsForm(Form):
+    consent = TextField(
+        label="Consent text",
+        help_text="Markdown. Volunteers accept it first, and again if it changes.",
+        required=False,
+        max_length=20_000,
+    )
+    pass_mark = forms.IntegerField(
+        label="Pass mark, %", help_text="0 means no qualification.", min_value=0, max_value=100
+    )
+    tries = forms.IntegerField(min_value=1, max_value=20)
+    control_rate = forms.IntegerField(
+        label="Hidden controls, % of pairs",
+        help_text="Each person gets each control once.",
+        min_value=0,
+        max_value=50,
+    )
+
+
+class _FileForm(Form):
+    kind = forms.ChoiceField(label="Use for", choices=Exercise.Kind.choices)
+    file = forms.FileField(help_text="With the task's texts, a label column and perhaps a reason column.")
+
+
+class _ExerciseForm(PairForm):
+    def __init__(self, *args: Any, task: Task, **kwargs: Any) -> None:
+        super().__init__(*args, task=task, **kwargs)
+        self.fields["label"] = forms.TypedChoiceField(
+            coerce=int, choices=list(enumerate(label.heading for label in task.labels))
+        )
+        self.fields["reason"] = TextField(
+            help_text="Shown in practice.", rows=2, required=False, max_length=2000
+        )
+        self.fields["kind"] = forms.ChoiceField(label="Use for", choices=Exercise.Kind.choices)
+
+
+@for_leads
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    project, task = member.project, member.project.task
+
+    def posted(name: str) -> Any:
+        return request.POST if name in request.POST else None
+
+    settings = _SettingsForm(
+        posted("settings"), initial={name: getattr(project, name) for name in _SettingsForm.base_fields}
+    )
+    file = _FileForm(posted("upload"), request.FILES if posted("upload") else None, prefix="file")
+    pair = _ExerciseForm(posted("add"), task=task)
+    done = ""
+    if settings.is_valid():
+        with settings.showing_refusals():
+            training.set_training(project, **settings.cleaned_data)
+            done = "The settings are saved."
+    if file.is_valid():
+        with file.showing_refusals(), uploaded(project, file.cleaned_data["file"]) as upload:
+            added = training.import_exercises(
+                project, upload.path, name=upload.name, kind=file.cleaned_data["kind"]
+            )
+            done = f"Added {counted(added, 'pair')}."
+    if pair.is_valid():
+        with pair.showing_refusals():
+            details = {name: pair.cleaned_data[name] for name in ("kind", "label", "reason")}
+            training.add_exercise(project, fields=display.from_written(task, pair.texts()), **details)
+            done = "The pair is added."
+    if done:
+        messages.success(request, done)
+        return redirect(request.path)
+    scores, choices = training.control_scores(project), display.choices(task)
+    people = project.members.exclude(user=None).prefetch_related("attempts", "consents").order_by("pk")
+    context = {
+        "settings": settings,
+        "file": file,
+        "pair": pair,
+        "exercises": [
+            (e, display.lines(task, e.fields), choices[e.label])
+            for e in project.exercises.order_by("-kind", "pk")
+        ],
+        "people": [
+            (
+                person,
+                scores.get(person.pk),
+                next((c for c in person.consents.all() if c.text == project.consent), None),
+            )
+            for person in people
+            if not person.sees_votes
+        ],
+    }
+    return render(request, "annotate/training.html", context)
+
+
+@for_leads
+@require_POST
+def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    try:
+        training.remove_exercise(get_object_or_404(member.project.exercises, pk=pk))
+    except TercetError as error:
+        messages.error(request, str(error))
+    return redirect("training", member.project.slug)
+
+
+@for_leads
+@require_POST
+def let_in(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    member.project.members.filter(pk=pk).update(qualified=True)
+    return redirect("training", member.project.slug)

@@ -1,0 +1,181 @@
+"""A writer's pages."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotate import display, training
+from annotate.models import Member, Premise, Role
+from annotate.reading.limits import MAX_TEXT
+from annotate.uploads import uploaded
+from annotate.views.access import for_writers
+from annotate.views.pair_form import PairForm
+from annotate.writing import advice, pairs, premises
+from annotate.writing.pictures import reencoded
+from tercet.forms import Form, TextField
+
+
+def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
+    @for_writers
+    @wraps(view)
+    def guarded(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponse:
+        if not premises.can_be_written(member.project.task):
+            raise Http404
+        if member.set_aside or training.barrier(member) == "consent":
+            return redirect("label", member.project.slug)
+        return view(request, member, **arguments)
+
+    return guarded
+
+
+def _source_field(*, required: bool) -> forms.CharField:
+    return forms.CharField(
+        label=gettext_lazy("Source"),
+        help_text=gettext_lazy("Such as News or Pictures. Those who label never see it."),
+        max_length=200,
+        required=required,
+        widget=forms.TextInput({"list": "sources"}),
+    )
+
+
+class _PremiseForm(PairForm):
+    source = _source_field(required=True)
+    picture = forms.FileField(
+        label=gettext_lazy("Picture, if you describe one"),
+        required=False,
+        widget=forms.FileInput({"accept": "image/*"}),
+    )
+
+
+class _FileForm(Form):
+    file = forms.FileField(label=gettext_lazy("File"))
+    source = _source_field(required=False)
+
+
+class _PairsForm(PairForm):
+    def __init__(self, data: Any, *, premise: Premise) -> None:
+        task, sent = premise.writer.project.task, pairs.sent_pairs(premise)
+        super().__init__(data, task=premises.premise_task(task), initial=self.initial_for(premise.texts))
+        locked = {label for label, item in sent.items() if not pairs.is_editable(item)}
+        for field in self.fields.values():
+            field.disabled = bool(locked)
+        self.shared, self.rows, last = list(self), [], task.fields[-1]
+        for choice in display.choices(task):
+            stored = (
+                display.as_written(task, sent[choice.place].fields)[last.name] if choice.place in sent else ""
+            )
+            draft = "" if choice.place in locked else premise.drafts.get(choice.name)
+            name = f"label_{choice.place}"
+            self.fields[name] = TextField(
+                rows=2, strip=False, required=False, max_length=MAX_TEXT, initial=draft or stored
+            )
+            self.fields[name].disabled = choice.place in locked
+            self.fields[name].widget.attrs["data-target"] = bool(last.target)
+            self.rows.append(
+                {
+                    "choice": choice,
+                    "field": self[name],
+                    "sent": bool(stored),
+                    "locked": choice.place in locked,
+                }
+            )
+
+    def hypotheses(self) -> dict[int, str]:
+        return {place: self.cleaned_data.get(f"label_{place}", "") for place in range(len(self.rows))}
+
+
+@_writers_page
+def desk(request: HttpRequest, member: Member) -> HttpResponse:
+    project, importing = member.project, "upload" in request.POST
+    task, latest = premises.premise_task(project.task), premises.own_premises(member).last()
+    adding = (None, None) if importing else (request.POST or None, request.FILES or None)
+    form = _PremiseForm(*adding, task=task, initial={"source": latest and latest.source})
+    form.order_fields([name for name in form.fields if name.startswith("field_")])
+    file = _FileForm(request.POST, request.FILES, prefix="file") if importing else _FileForm(prefix="file")
+    if form.is_valid():
+        with form.showing_refusals():
+            picture = reencoded(form.cleaned_data["picture"]) if form.cleaned_data["picture"] else None
+            premise = premises.add_premise(
+                member, source=form.cleaned_data["source"], texts=form.texts(), picture=picture
+            )
+            return redirect("write-pairs", project.slug, premise.pk)
+    if file.is_valid():
+        with file.showing_refusals(), uploaded(project, file.cleaned_data["file"]) as upload:
+            added = premises.import_premises(
+                member, upload.path, name=upload.name, source=file.cleaned_data["source"]
+            )
+            messages.success(request, _("Added: %(number)s.") % {"number": added})
+            return redirect(request.path)
+    own = premises.own_premises(member).annotate(sent=Count("written")).order_by("sent", "-pk")
+    page = Paginator(own, 20).get_page(request.GET.get("page"))
+    context = {
+        "form": form,
+        "file": file,
+        "columns": ", ".join(field.name for field in task.fields),
+        "sources": premises.known_sources(member),
+        "page": page,
+        "rows": [(premise, display.lines(task, premise.texts)) for premise in page],
+    }
+    return render(request, "annotate/desk.html", context | _balance(member))
+
+
+@_writers_page
+def write_pairs(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    premise = get_object_or_404(member.premises, pk=pk)
+    form, action = _PairsForm(request.POST or None, premise=premise), request.POST.get("action")
+    cautions: list[tuple[int, str]] = []
+    if form.is_bound:
+        valid = form.is_valid()
+        pairs.save_drafts(premise, form.hypotheses())
+        if action == "autosave":
+            return HttpResponse(status=204)
+        with form.showing_refusals():
+            if action == "remove":
+                premises.remove_premise(premise)
+                return redirect("write", member.project.slug)
+            if valid and action == "send":
+                cautions = list(advice.warnings(premise, texts=form.texts(), hypotheses=form.hypotheses()))
+            if valid and not cautions:
+                sent = pairs.send_pairs(premise, texts=form.texts(), hypotheses=form.hypotheses())
+                messages.success(request, _("Pairs sent for labelling: %(number)s.") % {"number": sent})
+                following = premises.own_premises(member).filter(written=None, pk__gt=premise.pk).first()
+                return (
+                    redirect("write-pairs", member.project.slug, following.pk)
+                    if following
+                    else redirect("write", member.project.slug)
+                )
+    for place, row in enumerate(form.rows):
+        row["warnings"] = [text for label, text in cautions if label == place]
+    context = {
+        "form": form,
+        "premise": premise,
+        "cautions": cautions,
+        "last": display.heading(member.project.task.fields[-1]),
+    }
+    return render(request, "annotate/write_pairs.html", context | _balance(member))
+
+
+@for_writers
+def picture(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
+    visible = (
+        Premise.objects.filter(writer__project=member.project)
+        if member.role == Role.LEAD
+        else member.premises.all()
+    )
+    return HttpResponse(
+        bytes(get_object_or_404(visible.exclude(picture=None), pk=pk).picture or b""), "image/jpeg"
+    )
+
+
+def _balance(member: Member) -> dict[str, Any]:
+    found, choices = advice.balance(member), display.choices(member.project.task)
+    return {"balance": found, "choices": choices, "short": [choices[label] for label in found.short_labels]}

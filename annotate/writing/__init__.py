@@ -1,0 +1,1 @@
+"""Writing pairs: a premise, and a hypothesis for each label."""

@@ -1,0 +1,85 @@
+"""Turning a writer's hypotheses into items. The intended label is each one's first vote."""
+
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotate import display
+from annotate.members import lock_member
+from annotate.models import Item, Premise, Slot, Vote, Written
+from annotate.reading import ImportedVote, Record
+from annotate.reading.records import digest_of
+from annotate.storing import search_text, store_record
+from annotate.voting import lock_item
+from annotate.writing.premises import premise_task
+from tercet.errors import Conflict, TercetError
+
+
+def sent_pairs(premise: Premise) -> dict[int, Item]:
+    return {written.label: written.item for written in premise.written.select_related("item")}
+
+
+def is_editable(item: Item) -> bool:
+    return not (item.frozen_in or item.excluded or item.votes.filter(by_author=False).exists())
+
+
+def pair_fields(premise: Premise, texts: dict[str, str], hypothesis: str) -> dict[str, Any]:
+    task = premise.writer.project.task
+    return display.from_written(task, {**texts, task.fields[-1].name: hypothesis})
+
+
+def save_drafts(premise: Premise, hypotheses: dict[int, str]) -> None:
+    names = premise.writer.project.task.label_names
+    premise.drafts = {names[label]: text for label, text in hypotheses.items() if text}
+    premise.save(update_fields=["drafts"])
+
+
+@transaction.atomic
+def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int, str]) -> int:
+    """Add the pairs that are new and edit those that changed; returns their number. Empty ones are left for later."""
+    writer = lock_member(premise.writer)
+    display.from_written(premise_task(writer.project.task), texts)
+    wanted = {label: pair_fields(premise, texts, text) for label, text in hypotheses.items() if text.strip()}
+    if len({digest_of(fields) for fields in wanted.values()}) < len(wanted):
+        raise TercetError(_("The same text stands under two labels."))
+    sent, changed = sent_pairs(premise), 0
+    if sent.keys() - wanted.keys():
+        raise TercetError(_("A pair that was sent cannot be emptied."))
+    for label, fields in sorted(wanted.items()):
+        if label not in sent:
+            record = Record(
+                0,
+                "",
+                fields,
+                premise.source,
+                "",
+                [ImportedVote(label, "", True)],
+                None,
+                {},
+                digest_of(fields),
+            )
+            item = store_record(writer.project, record)
+            Vote.objects.filter(item=item).update(
+                voter=writer, cast=timezone.now(), manual=writer.manual_read
+            )
+            Written.objects.create(premise=premise, label=label, item=item)
+        elif fields != sent[label].fields:
+            _edit(premise, lock_item(sent[label].pk), fields)
+        else:
+            continue
+        changed += 1
+    premise.texts, premise.drafts = texts, {}
+    premise.save(update_fields=["texts", "drafts"])
+    return changed
+
+
+def _edit(premise: Premise, item: Item, fields: dict[str, Any]) -> None:
+    if not is_editable(item):
+        raise Conflict(_("Someone has labelled this pair, so it can no longer be changed."))
+    # Whoever has fetched the old text must not have their vote land on the new one.
+    item.assignments.all().delete()
+    Slot.objects.filter(item=item).update(holder=None, expires=None)
+    search = search_text(premise.writer.project.task, item.key, fields)
+    Item.objects.filter(pk=item.pk).update(fields=fields, digest=digest_of(fields), search=search)
