@@ -1,0 +1,33 @@
+"""The five probing tasks, and a row of one."""
+
+from typing import NamedTuple
+
+from tercet.errors import TercetError
+
+SPLITS = ("tr", "va", "te")
+
+
+class ProbingError(TercetError):
+    """A corpus, a task file or an encoder cannot be used."""
+
+
+class Row(NamedTuple):
+    split: str
+    label: str
+    text: str
+    id: str
+
+
+class ProbingTask(NamedTuple):
+    title: str
+    asks: str
+
+
+# By the name of the task's file, less ".tsv".
+TASKS = {
+    "sent_len": ProbingTask("SentLen", "How long is the text?"),
+    "word_content": ProbingTask("WC", "Which of ten target words does it hold?"),
+    "bigram_shift": ProbingTask("BShift", "Were two neighbouring words swapped?"),
+    "tree_depth": ProbingTask("TreeDepth", "How deep is its dependency tree?"),
+    "odd_man_out": ProbingTask("SOMO", "Was a noun or a verb replaced?"),
+}
