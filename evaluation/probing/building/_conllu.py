@@ -1,0 +1,82 @@
+"""Texts from CoNLL-U, with their own tags and trees."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from evaluation.probing.building._texts import Text, tree_depth
+from evaluation.probing.tasks import ProbingError
+from tercet.text import counted, quote
+
+_SIGN = re.compile(r"[0-9]+\t(?:[^\t]*\t){6}|# ?(?:sent_id|tweet_id|text) = ")
+_OWN_ID = re.compile(r"#\s*(?:sent_id|tweet_id)\s*=\s*(\S{1,100})\s*")
+_RANGE_OR_EMPTY_NODE = re.compile("[0-9]+[-.][0-9]+")
+_NUMBER = re.compile("[0-9]{1,9}")
+
+
+def looks_like_conllu(lines: Iterable[str]) -> bool:
+    return any(map(_SIGN.match, lines))
+
+
+def read_conllu(
+    lines: Iterable[tuple[int, str]], *, name: str, notes: list[str]
+) -> Iterator[tuple[int, Text]]:
+    """Each text with the number of its first line. The id is the file's own, or empty."""
+    broken: list[int] = []
+    for filled, block in groupby(lines, key=lambda numbered: bool(numbered[1].strip())):
+        own_id, start = "", 0
+        words: list[list[str]] = []
+        for number, line in block if filled else ():
+            start = start or number
+            if line.startswith("#"):
+                own_id = match[1] if (match := _OWN_ID.fullmatch(line)) else own_id
+            elif cells := _word(line, expected=len(words) + 1, where=f"{name}, line {number}"):
+                words.append(cells)
+        if words:
+            text = _text(own_id, words)
+            if not text.depth and any(word[6] != "_" for word in words):
+                broken.append(start)
+            yield start, text
+    if broken:
+        notes.append(
+            f"{name}: In {counted(len(broken), 'text')}, the first at line {broken[0]}, "
+            "the heads make no tree: one is missing, out of range or part of a cycle."
+        )
+
+
+def _word(line: str, *, expected: int, where: str) -> list[str]:
+    cells = [cell.strip() for cell in line.split("\t")]
+    if len(cells) < 10 or any(cells[10:]):
+        raise ProbingError(
+            f"{where}: This has {counted(len(cells), 'column')}, but CoNLL-U has 10, with tabs between them."
+        )
+    # The tree is over syntactic words, which these two kinds of line are not.
+    if _RANGE_OR_EMPTY_NODE.fullmatch(cells[0]):
+        return []
+    if cells[0] != str(expected):
+        advice = " Put an empty line between two texts." if cells[0] == "1" else ""
+        raise ProbingError(
+            f"{where}: Word {expected} should be next, but the ID is {quote(cells[0])}.{advice}"
+        )
+    if not cells[1]:
+        raise ProbingError(f"{where}: The word's FORM is empty.")
+    return [cell or "_" for cell in cells]
+
+
+def _text(own_id: str, words: list[list[str]]) -> Text:
+    _, forms, lemmas, tags, _, features, heads = list(zip(*words, strict=False))[:7]
+    # A space would make two tokens of one word.
+    tokens = tuple(sys.intern("_".join(form.split())) for form in forms)
+    depth = tree_depth([int(head) if _NUMBER.fullmatch(head) else -1 for head in heads])
+    if set(tags) == {"_"}:
+        return Text(own_id, tokens, depth=depth)
+    inflections = map(_inflection, forms, lemmas, features)
+    return Text(own_id, tokens, tuple(map(sys.intern, tags)), tuple(map(sys.intern, inflections)), depth)
+
+
+def _inflection(form: str, lemma: str, features: str) -> str:
+    """Without features, an inflected word's last letter still tells "walks" from "walked" and "walking"."""
+    if features != "_":
+        return features
+    return "" if lemma == "_" or form.lower() == lemma.lower() else form[-1].lower()

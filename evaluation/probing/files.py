@@ -1,0 +1,198 @@
+"""Task files: headerless, never-quoted TSV of split, class, text and id. SentEval's lack the id."""
+
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from annotate.reading import decoding
+from annotate.reading.formats import _unpack
+from annotate.reading.limits import (
+    MAX_BYTES,
+    MAX_LINE,
+    MAX_NAME,
+    MAX_ROWS,
+    MAX_TEXT,
+    TOO_LARGE,
+    TOO_MANY_ROWS,
+)
+from annotate.reading.report import Refusal
+from evaluation.probing.tasks import SPLITS, TASKS, ProbingError, Row
+from tercet.text import counted, fold, quote
+
+_GZIP = b"\x1f\x8b"
+_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"%PDF", b"{\\rtf")
+_OTHER_NAMES = {"sentence_length": "sent_len"} | {task.title.lower(): name for name, task in TASKS.items()}
+_COLUMNS = "A task file has split, class, text and optionally an id, with tabs between them."
+_SPREADSHEET_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+_ENOUGH_TO_TEST = 200
+
+
+def read_task_file(path: Path, *, name: str = "", language: str = "", encoding: str = "") -> list[Row]:
+    """Where the file has no ids, a row's id is its line number. `name` is what messages call the file."""
+    name = name or path.name
+    rows = []
+    line_of: dict[str, int] = {}
+    width = 0
+    for number, line in numbered_lines(path, name=name, language=language, encoding=encoding):
+        if not line.strip():
+            continue
+        cells = line.split("\t")
+        while len(cells) > 3 and not cells[-1].strip():
+            cells.pop()
+        width = width or len(cells)
+        try:
+            row = _row(cells, width=width, number=number)
+            if line_of.setdefault(row.id, number) != number:
+                raise Refusal(f"The id {quote(row.id)} is also on line {line_of[row.id]}. Ids must differ.")
+            if len(rows) == MAX_ROWS:
+                raise Refusal(TOO_MANY_ROWS)
+        except Refusal as refusal:
+            raise ProbingError(f"{name}, line {number}: {refusal.problem.text}") from None
+        rows.append(row)
+    if not rows:
+        raise ProbingError(f"{name} is empty. {_COLUMNS}")
+    if any(" " in row.id for row in rows) and not any(" " in row.text.strip() for row in rows):
+        raise ProbingError(f"{name}: The texts seem to be in the fourth column. Put the id after the text.")
+    return rows
+
+
+def task_bytes(rows: Iterable[Row]) -> bytes:
+    lines = []
+    for row in rows:
+        line = "\t".join(row)
+        if line.count("\t") != 3 or "\n" in line:
+            raise ProbingError(f"Row {quote(row.id)} holds a tab or a line break, which a task file cannot.")
+        lines.append(f"{line}\n")
+    return "".join(lines).encode()
+
+
+def task_name(file_name: str) -> str:
+    """One of `TASKS` where the file is named for it, otherwise a slug of the file's name."""
+    stem = Path(fold(file_name).removesuffix(".gz")).stem
+    slug = "_".join(re.findall("[a-z0-9]+", stem))
+    for spelling, name in ({name: name for name in TASKS} | _OTHER_NAMES).items():
+        if f"_{spelling}_" in f"_{slug}_":
+            return name
+    return slug[:50].rstrip("_") or "task"
+
+
+def sizes(rows: Iterable[Row]) -> dict[str, dict[str, int]]:
+    """Rows by class and then by split."""
+    counts = Counter((row.label, row.split) for row in rows)
+    labels = sorted({label for label, _ in counts}, key=_natural_order)
+    return {label: {split: counts[label, split] for split in SPLITS} for label in labels}
+
+
+def size_warnings(rows: Sequence[Row]) -> list[str]:
+    """Sentences on whatever would make a probe's accuracy on these rows misleading."""
+    table = sizes(rows)
+    warnings = ["There is only one class, so there is nothing to tell apart."] if len(table) == 1 else []
+    for split in SPLITS:
+        counts = [by_split[split] for by_split in table.values()]
+        if not any(counts):
+            warnings.append(f"The {split} split is empty, and a probe needs all three.")
+        elif absent := [quote(label) for label in table if not table[label][split]]:
+            more = f" and {len(absent) - 5:,} more" if len(absent) > 5 else ""
+            warnings.append(f"The {split} split has no rows of class {', '.join(absent[:5])}{more}.")
+        elif max(counts) > 1.1 * min(counts) + 1:
+            warnings.append(
+                f"The {split} split is unbalanced, with {min(counts):,} to {max(counts):,} rows a class. "
+                "Compare accuracy with that of the commonest class."
+            )
+    if 0 < (tested := sum(by_split["te"] for by_split in table.values())) < _ENOUGH_TO_TEST:
+        # Half the width of Wilson's 95% interval, at its widest.
+        margin = 100 * 0.98 / (tested + 1.96**2) ** 0.5
+        warnings.append(
+            f"The test split has only {counted(tested, 'row')}, too few to mean much: "
+            f"an accuracy may be off by {margin:.0f} points."
+        )
+    splits_of = Counter(
+        text for text, _ in {(" ".join(row.text.casefold().split()), row.split) for row in rows}
+    )
+    if leaked := sum(count > 1 for count in splits_of.values()):
+        warnings.append(f"{counted(leaked, 'text is', 'texts are')} in two splits, which flatters a probe.")
+    quoted = [row.text for row in rows if '"' in row.text]
+    if any('""' in text for text in quoted) and all(map(_SPREADSHEET_QUOTED.fullmatch, quoted)):
+        warnings.append("A spreadsheet seems to have added quotes to this file. They were read as text.")
+    return warnings
+
+
+def numbered_lines(path: Path, *, name: str, language: str, encoding: str) -> Iterator[tuple[int, str]]:
+    """A text file's lines, gzipped or not, without their endings."""
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            if _opening(path).startswith(_GZIP):
+                path = _unpack(path, Path(scratch) / "unpacked")
+            if _opening(path).startswith(_NOT_TEXT):
+                raise Refusal("This is a workbook, a document or an archive. Save it as plain UTF-8 text.")
+            if path.stat().st_size > MAX_BYTES:
+                raise Refusal(TOO_LARGE)
+            chosen = decoding.choose_encoding(path, language=language, given=encoding)
+            for number, line in enumerate(_ending_in_line_feeds(decoding.lines(path, chosen)), start=1):
+                if "\0" in line:
+                    raise ProbingError(
+                        f"{name}, line {number}: This holds a NUL. Save it as plain UTF-8 text."
+                    )
+                # Files joined end to end keep their byte-order marks.
+                yield number, line.removeprefix("\ufeff").rstrip("\r\n")
+    except Refusal as refusal:
+        option = f" Option: {refusal.problem.option}" if refusal.problem.option else ""
+        raise ProbingError(f"{name}: {refusal.problem.text}{option}") from None
+    except OSError as error:
+        raise ProbingError(f"{name} cannot be read ({error.strerror}).") from None
+
+
+def _opening(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(8)
+
+
+def _ending_in_line_feeds(pieces: Iterator[str]) -> Iterator[str]:
+    """A carriage return alone is text, as it is in tweets, though Python ends a line there."""
+    held: list[str] = []
+    length = whole = 0
+    for piece in pieces:
+        held.append(piece)
+        length += len(piece)
+        if piece.endswith("\n"):
+            yield "".join(held)
+            held, length, whole = [], 0, whole + 1
+        elif length > MAX_LINE:
+            break
+    if length > MAX_LINE or (len(held) > 1 and not whole):
+        raise Refusal("Its lines end in a carriage return alone. Save it with Unix or Windows line endings.")
+    if held:
+        yield "".join(held)
+
+
+def _row(cells: list[str], *, width: int, number: int) -> Row:
+    if len(cells) not in (3, 4):
+        raise Refusal(f"This has {counted(len(cells), 'column')}. {_COLUMNS}")
+    row = Row(
+        cells[0].strip().lower(), cells[1].strip(), cells[2], cells[3].strip() if cells[3:] else str(number)
+    )
+    if row.split not in SPLITS:
+        advice = "Save the file without quoting." if row.split.startswith('"') else "Remove any header row."
+        raise Refusal(f"{quote(cells[0])} is not a split: tr, va or te. {advice}")
+    if len(cells) != width:
+        raise Refusal(
+            f"This has {len(cells)} columns, but the first row has {width}. "
+            "Give every row an id or none, and put no tab in a text."
+        )
+    for what, cell, limit in (
+        ("class", row.label, MAX_NAME),
+        ("text", row.text, MAX_TEXT),
+        ("id", row.id, MAX_NAME),
+    ):
+        if not cell.strip():
+            raise Refusal(f"The {what} is empty.")
+        if len(cell) > limit:
+            raise Refusal(f"The {what} is longer than the limit of {limit:,} characters.")
+    return row
+
+
+def _natural_order(label: str) -> tuple[list[str | int], str]:
+    parts = re.split("([0-9]+)", label.casefold())
+    return [int(part) if n % 2 else part for n, part in enumerate(parts)], label
