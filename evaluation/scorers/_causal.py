@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from evaluation.scorers._batches import Batcher, Scores
+from evaluation.pretrained.batches import Batcher, Scores
 from evaluation.scorers._interface import Answer, Kind, Question
 from evaluation.scorers._methods import choose_method
 from evaluation.scorers._tokens import Encoded, Encoder, Tokens, common_start

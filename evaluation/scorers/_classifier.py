@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from evaluation.scorers._batches import Batcher, Scores
+from evaluation.pretrained.batches import Batcher, Scores
 from evaluation.scorers._interface import Answer, Kind, Question, ScorerError
 
 

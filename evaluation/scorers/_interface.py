@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
-from tercet.errors import TercetError
-
-DTYPES = ("float32", "bfloat16", "float16")
+from evaluation.pretrained.terms import ModelError
 
 Kind = Literal["causal", "classifier"]
 
-
-class ScorerError(TercetError):
-    """A model cannot be loaded or cannot score."""
+# Loading is shared with probes, and one class catches a refusal from either half.
+ScorerError = ModelError
 
 
 class Question(NamedTuple):

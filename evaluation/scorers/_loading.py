@@ -1,12 +1,7 @@
-"""The one model that a process keeps loaded."""
+"""A scorer by its model's name."""
 
-import threading
-
-from evaluation.scorers._extra import missing_extra
-from evaluation.scorers._interface import Scorer, ScorerError
-
-_loaded: dict[tuple[str, str, str, str], Scorer] = {}
-_lock = threading.Lock()
+from evaluation.pretrained.loading import load, require_extra
+from evaluation.scorers._interface import Scorer
 
 
 def load_scorer(name: str, *, dtype: str = "", device: str = "", revision: str = "") -> Scorer:
@@ -14,18 +9,7 @@ def load_scorer(name: str, *, dtype: str = "", device: str = "", revision: str =
 
     Pass `details["revision"]` back as `revision` to get the same weights or a refusal.
     """
-    if sentence := missing_extra():
-        raise ScorerError(sentence)
-    from evaluation.scorers import _devices, _files, _opening
+    require_extra()
+    from evaluation.scorers._opening import open_scorer
 
-    device = _devices.choose_device(device)
-    dtype = _devices.choose_dtype(dtype, device)
-    with _lock:
-        _opening.silence_libraries()
-        source = _files.locate(name, revision)
-        key = (name, source.revision, dtype, device)
-        if key not in _loaded:
-            _loaded.clear()
-            _devices.release_memory()
-            _loaded[key] = _opening.open_scorer(source, dtype=dtype, device=device)
-        return _loaded[key]
+    return load(open_scorer, name, dtype=dtype, device=device, revision=revision)

@@ -4,8 +4,8 @@ from typing import Any, Protocol
 
 import torch
 
-from evaluation.scorers._batches import Scores
-from evaluation.scorers._devices import is_out_of_memory
+from evaluation.pretrained.batches import Scores
+from evaluation.pretrained.devices import is_out_of_memory
 from evaluation.scorers._interface import Question, ScorerError
 from evaluation.scorers._packed import FAMILIES, PackedPasses
 from evaluation.scorers._stepwise import CachedPasses, PlainPasses

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from evaluation.pretrained.batches import Scores
 from evaluation.scorers._attention import ATTENTION, Past, Row
-from evaluation.scorers._batches import Scores
 from evaluation.scorers._tokens import Encoded, Tokens
 
 # In these, tokens meet only in attention, which is told its window. A short check on loading could not show

@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from evaluation.scorers._batches import Scores
+from evaluation.pretrained.batches import Scores
 from evaluation.scorers._tokens import Encoded, Tokens
 
 

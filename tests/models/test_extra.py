@@ -10,7 +10,7 @@ from tests.support import ROOT
 
 @pytest.fixture
 def no_torch(monkeypatch):
-    monkeypatch.setattr("evaluation.scorers._extra.find_spec", lambda name: name != "torch")
+    monkeypatch.setattr("evaluation.pretrained.extra.find_spec", lambda name: name != "torch")
 
 
 def command_in(sentence):
@@ -32,7 +32,7 @@ def test_a_checkout_is_told_to_install_its_own_extra(no_torch):
 
 
 def test_a_wheel_is_told_to_install_the_packages(no_torch, monkeypatch, tmp_path):
-    monkeypatch.setattr("evaluation.scorers._extra._CHECKOUT", tmp_path)
+    monkeypatch.setattr("evaluation.pretrained.extra._CHECKOUT", tmp_path)
     assert command_in(missing_extra()) == [
         sys.executable,
         "-m",

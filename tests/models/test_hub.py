@@ -53,7 +53,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def hub(llama, tmp_path, monkeypatch):
-    from evaluation.scorers import _files, _loading
+    from evaluation.pretrained import files, loading
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.commits, server.asked, server.refusal = {FIRST: llama}, [], None
@@ -63,8 +63,8 @@ def hub(llama, tmp_path, monkeypatch):
         "token": False,
     }
     for name in ("hf_hub_download", "snapshot_download"):
-        monkeypatch.setattr(_files, name, partial(getattr(_files, name), **where))
-    monkeypatch.setattr(_loading, "_loaded", {})
+        monkeypatch.setattr(files, name, partial(getattr(files, name), **where))
+    monkeypatch.setattr(loading, "_loaded", {})
     # The client waits between attempts at a hub that is down.
     monkeypatch.setattr("huggingface_hub.utils._http.time.sleep", lambda _: None)
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()

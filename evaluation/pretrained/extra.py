@@ -13,7 +13,7 @@ _PACKAGES = ("torch", "transformers>=5,<6")
 
 
 def missing_extra() -> str:
-    """Empty if models can be scored here, otherwise a sentence with the command that makes it so."""
+    """Empty if models can be run here, otherwise a sentence with the command that makes it so."""
     if find_spec("torch") and find_spec("transformers"):
         return ""
     if not find_spec("pip") and shutil.which("uv"):
@@ -23,7 +23,7 @@ def missing_extra() -> str:
     # Tercet is not on PyPI, where "tercet[models]" could name someone else's package.
     from_checkout = (_CHECKOUT / "pyproject.toml").is_file()
     command += ["-e", f"{_CHECKOUT}[models]"] if from_checkout else _PACKAGES
-    return f"Scoring a model needs the models extra, so install it with: {_quoted(command)}"
+    return f"Running a model needs the models extra, so install it with: {_quoted(command)}"
 
 
 def _quoted(command: list[str]) -> str:

@@ -7,7 +7,7 @@ import re
 
 import torch
 
-from evaluation.scorers._interface import DTYPES, ScorerError
+from evaluation.pretrained.terms import DTYPES, ModelError
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
@@ -21,9 +21,9 @@ def choose_device(wanted: str) -> str:
     if wanted in ("", "auto"):
         return present[0]
     if not re.fullmatch(r"cpu|mps|cuda(:\d+)?", wanted):
-        raise ScorerError(f'"{wanted}" is not a device; use cpu, mps, cuda or cuda:N.')
+        raise ModelError(f'"{wanted}" is not a device; use cpu, mps, cuda or cuda:N.')
     if wanted not in present:
-        raise ScorerError(f'This machine has no device "{wanted}"; use {" or ".join(present)}.')
+        raise ModelError(f'This machine has no device "{wanted}"; use {" or ".join(present)}.')
     return wanted
 
 
@@ -31,7 +31,7 @@ def choose_dtype(wanted: str, device: str) -> str:
     if wanted in ("", "auto"):
         return "bfloat16" if _has_bfloat16(device) else "float32"
     if wanted not in DTYPES:
-        raise ScorerError(f'"{wanted}" is not a dtype; use {" or ".join(DTYPES)}.')
+        raise ModelError(f'"{wanted}" is not a dtype; use {" or ".join(DTYPES)}.')
     return wanted
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from huggingface_hub import errors, hf_hub_download, snapshot_download
 
-from evaluation.scorers._interface import ScorerError
+from evaluation.pretrained.terms import ModelError
 
 # Configuration, tokenizer and weights: no code and no pickles.
 _PATTERNS = ["*.json", "*.jinja", "*.model", "*.tiktoken", "merges.txt", "vocab.txt", "model*.safetensors"]
@@ -29,10 +29,10 @@ def locate(name: str, revision: str) -> Source:
     folder = Path(name)
     if os.path.isdir(name):  # noqa: PTH112 (pathlib raises on an over-long name, and takes "" for ".")
         if not (folder / "config.json").is_file():
-            raise ScorerError(f"{name} has no config.json; name a folder written by save_pretrained.")
+            raise ModelError(f"{name} has no config.json; name a folder written by save_pretrained.")
         checksum = _checksum(folder)
         if revision and revision != checksum:
-            raise ScorerError(f"The files in {name} have changed since the run began; start a new run.")
+            raise ModelError(f"The files in {name} have changed since the run began; start a new run.")
         return Source(name, folder, checksum, on_hub=False)
     with _explaining(name, revision):
         folder = Path(hf_hub_download(name, "config.json", revision=revision or None)).parent
@@ -54,7 +54,7 @@ def fetch_weights(source: Source) -> None:
         json.loads(index.read_bytes())["weight_map"].values() if index.is_file() else ["model.safetensors"]
     )
     if not all(file.endswith(".safetensors") and (source.folder / file).is_file() for file in set(files)):
-        raise ScorerError(
+        raise ModelError(
             f"{source.name} has no complete safetensors weights, and other formats can run code when loaded; "
             "convert it or choose another model."
         )
@@ -65,30 +65,30 @@ def _explaining(name: str, revision: str) -> Iterator[None]:
     try:
         yield
     except errors.GatedRepoError as error:
-        raise ScorerError(
+        raise ModelError(
             f"{name} is gated; accept its terms on huggingface.co and set HF_TOKEN where the worker runs."
         ) from error
     except errors.RevisionNotFoundError as error:
-        raise ScorerError(f'{name} has no revision "{revision}"; start a new run.') from error
+        raise ModelError(f'{name} has no revision "{revision}"; start a new run.') from error
     except errors.HFValidationError as error:
-        raise ScorerError(f'There is no model "{name}": it is neither a folder nor a hub name.') from error
+        raise ModelError(f'There is no model "{name}": it is neither a folder nor a hub name.') from error
     except errors.RemoteEntryNotFoundError as error:
-        raise ScorerError(
+        raise ModelError(
             f"{name} has no config.json on the hub; choose a model in transformers format."
         ) from error
     except Exception as error:
         # The hub's client wraps some refusals in the error that it also raises for a dead network.
         statuses = {getattr(getattr(e, "response", None), "status_code", 0) for e in (error, error.__cause__)}
         if statuses & {401, 403, 404}:
-            raise ScorerError(
+            raise ModelError(
                 f'There is no model "{name}" that this machine may read; check the name, '
                 "and set HF_TOKEN if it is private."
             ) from error
         if isinstance(error, OSError) and error.errno:
-            raise ScorerError(
+            raise ModelError(
                 f"{name} could not be downloaded ({error.strerror}); check the disk that HF_HOME names."
             ) from error
-        raise ScorerError(
+        raise ModelError(
             f"The hub could not be reached to download {name}; check the network, or name a folder instead."
         ) from error
 
@@ -104,7 +104,7 @@ def _checksum(folder: Path) -> str:
                 path.name.encode() + _digest(path.resolve(), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
             )
     except OSError as error:
-        raise ScorerError(f"{error.filename} cannot be read ({error.strerror}).") from error
+        raise ModelError(f"{error.filename} cannot be read ({error.strerror}).") from error
     return whole.hexdigest()
 
 

@@ -1,0 +1,69 @@
+"""Every layer's pooled vectors, from one forward pass for each text."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from evaluation.pretrained.batches import Batcher
+from evaluation.pretrained.opening import explained, frozen
+from evaluation.probing.probes._interface import Batch, Tokenized
+from evaluation.probing.probes._onednn import pack_linear_layers
+from evaluation.probing.probes._tokens import tokenize
+
+
+@torch.inference_mode()
+def hidden_states(model: Any, ids: Tensor) -> tuple[Tensor, ...]:
+    return model(input_ids=ids, attention_mask=torch.ones_like(ids), output_hidden_states=True).hidden_states
+
+
+class TransformerEncoder:
+    def __init__(self, name: str, model: Any, tokenizer: Any, details: dict[str, Any], width: int) -> None:
+        self.details, self.width = details, width
+        self._name, self._model, self._tokenizer = name, model, tokenizer
+        self._batcher = Batcher(name, details, shorten="shorter texts")
+        if (details["device"], details["dtype"]) == ("cpu", "float32"):
+            trial = torch.tensor([tokenizer("It was so late")["input_ids"][:8]])
+            pack_linear_layers(model, lambda: hidden_states(model, trial)[-1])
+
+    def tokenize(self, texts: Sequence[str]) -> Tokenized:
+        return tokenize(self._tokenizer, texts, limit=self.details["max_tokens"])
+
+    def encode(self, ids: Sequence[NDArray[np.int32]]) -> Iterator[Batch]:
+        # A batch holds texts of one length. No work goes on padding, and none can seep into a vector, as it
+        # would through a convolution, and tell a probe the length.
+        by_length = defaultdict(list)
+        for place, tokens in enumerate(ids):
+            by_length[len(tokens)].append(place)
+        for length, places in sorted(by_length.items(), reverse=True):
+            group = [ids[place] for place in places]
+            for batch, pooled in self._batcher.each(self._pooled, group, [length] * len(group)):
+                vectors = pooled.numpy()
+                if not np.isfinite(vectors).all():
+                    raise self._batcher.not_finite("vectors")
+                yield Batch([places[index] for index in batch], vectors)
+
+    def randomized(self, seed: int) -> "TransformerEncoder":
+        def build() -> TransformerEncoder:
+            # Drawn on the CPU in float32, so that a seed means the same weights on every device.
+            with torch.random.fork_rng(devices=[]):
+                torch.default_generator.manual_seed(seed % 2**64)
+                model = type(self._model)(copy.deepcopy(self._model.config))
+            model = frozen(model.to(getattr(torch, self.details["dtype"])), self.details["device"])
+            return TransformerEncoder(name, model, self._tokenizer, self.details, self.width)
+
+        name = f"{self._name} with random weights"
+        return explained(build, name, self.details["device"])
+
+    @torch.inference_mode()
+    def _pooled(self, rows: list[NDArray[np.int32]]) -> Tensor:
+        """Special tokens count in the mean and the maximum, as they do in sentence-transformers."""
+        ids = torch.from_numpy(np.stack(rows)).to(self.details["device"], torch.int64)
+        layers = (states.float() for states in hidden_states(self._model, ids))
+        pooled = [torch.stack([states[:, 0], states.mean(1), states.amax(1)]) for states in layers]
+        return torch.stack(pooled).cpu()

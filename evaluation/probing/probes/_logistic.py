@@ -1,0 +1,88 @@
+"""Logistic regression on standardised features, along a path of L2 penalties.
+
+Each fit minimises mean cross-entropy + penalty / 2 × |weights|², with the intercept unpenalised. That is
+scikit-learn's LogisticRegression with C = 1 / (penalty × rows), but it runs on a GPU too, and takes fewer
+steps: an encoder's features are strongly correlated, so they are first turned to their principal axes, which
+changes neither term, and L-BFGS works in units of each axis's curvature.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import torch
+from torch import Tensor
+
+_CHUNK = 4096
+_STEPS = 300
+# A feature that varies by less than this share of its size varies by rounding alone.
+_ROUNDING = 1e-6
+
+
+def logistic_path(
+    features: Tensor, labels: Tensor, *, classes: int, penalties: Sequence[float]
+) -> Iterator[Tensor]:
+    """For each penalty, the logits (class, row) of the rows that follow the labelled ones.
+
+    `features` is overwritten, as a copy would double the memory. Give the strongest penalty first: each fit
+    starts from the one before.
+    """
+    train, held_out = features[: len(labels)], features[len(labels) :]
+    variances = _to_principal_axes(features, train)
+    # Two classes need one row of weights, and have one in scikit-learn. The last column is the intercept.
+    weights = features.new_zeros(1 if classes == 2 else classes, features.shape[1] + 1)
+    for penalty in penalties:
+        weights = _fit(train, labels, variances, weights, penalty)
+        yield _logits(held_out, weights)
+
+
+def _to_principal_axes(features: Tensor, train: Tensor) -> Tensor:
+    """Standardise and rotate all the rows as `train`, a view of some, dictates. Returns each axis's variance."""
+    # Measured from one row, a constant feature is exactly zero and a large mean costs no precision.
+    origin = train[0].clone()
+    features -= origin
+    features -= train.mean(0)
+    products = train.T @ train / len(train)
+    spread = products.diagonal().sqrt()
+    scale = torch.where(spread > _ROUNDING * origin.abs(), 1 / spread, 0)
+    correlations = products * scale * scale[:, None]
+    # In float32, the solver can fail to converge where most variances are zero.
+    variances, axes = torch.linalg.eigh(correlations.double())
+    rotation = scale[:, None] * axes.float()
+    for chunk in features.split(_CHUNK):
+        chunk.copy_(chunk @ rotation)
+    return variances.float().clamp_min(0)
+
+
+def _logits(features: Tensor, weights: Tensor) -> Tensor:
+    logits = torch.addmm(weights[:, -1:], weights[:, :-1], features.T)
+    return torch.cat([torch.zeros_like(logits), logits]) if len(weights) == 1 else logits
+
+
+def _fit(train: Tensor, labels: Tensor, variances: Tensor, start: Tensor, penalty: float) -> Tensor:
+    chances = _logits(train, start).softmax(0)
+    curvature = (chances.sum() - chances.square_().sum()).clamp_min(1e-6 * len(train)) / chances.numel()
+    del chances
+    unit = torch.cat([curvature * variances + penalty, curvature[None]]).rsqrt()
+    position = start / unit
+    rows = torch.arange(len(train), device=train.device)
+
+    def loss() -> Tensor:
+        weights = position * unit
+        slopes = weights[:, :-1]
+        logs = _logits(train, weights).log_softmax(0)
+        value = penalty / 2 * slopes.square().sum() - logs[labels, rows].mean()
+        errors = logs.exp_()
+        errors[labels, rows] -= 1
+        errors = errors[-len(weights) :].div_(len(train))
+        gradient = torch.cat([errors @ train + penalty * slopes, errors.sum(1, keepdim=True)], 1)
+        position.grad = gradient * unit
+        return value
+
+    torch.optim.LBFGS(
+        [position],
+        max_iter=_STEPS,
+        history_size=8,
+        tolerance_grad=1e-5,
+        tolerance_change=1e-8,
+        line_search_fn="strong_wolfe",
+    ).step(loss)
+    return position * unit
