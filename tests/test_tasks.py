@@ -56,3 +56,11 @@ def test_a_bad_definition_names_its_fault(text, message):
 
 def test_a_digit_is_its_own_key():
     assert parse_task(PARAPHRASE.replace("Yes, No", "0, 1, 2").encode()).keys == ("0", "1", "2")
+
+
+@pytest.mark.parametrize(("name", "classes"), [("bigram-shift", ("O", "I")), ("odd-man-out", ("O", "C"))])
+def test_a_probing_task_has_the_classes_of_protocol_three_under_readable_titles(name, classes):
+    task = load_task(name)
+    assert (task.value_names, task.label_names) == (("text",), classes)
+    assert all(" " in label.heading for label in task.labels)
+    assert set(task.manual) == {"en", "sk", "it"}
