@@ -16,7 +16,7 @@ from evaluation.probing.building._texts import Text
 from evaluation.probing.building._tree_depth import draft_tree_depth
 from evaluation.probing.building._vocabulary import load_vocabulary
 from evaluation.probing.building._word_content import draft_word_content
-from evaluation.probing.tasks import ProbingError
+from evaluation.probing.tasks import DEFAULT_MAX_ROWS, DEFAULT_PARSER, DEFAULT_VOCABULARY, ProbingError
 from tercet.text import counted
 
 _FEWEST_ROWS = 30  # ten target words in three splits
@@ -29,9 +29,9 @@ def build_tasks(
     corpora: Sequence[Path],
     *,
     seed: int = 0,
-    vocabulary: str = "google-bert/bert-base-uncased",
-    parser: str = "en_core_web_sm",
-    max_rows: int = 120_000,
+    vocabulary: str = DEFAULT_VOCABULARY,
+    parser: str = DEFAULT_PARSER,
+    max_rows: int = DEFAULT_MAX_ROWS,
     names: Sequence[str] = (),
     language: str = "",
     encoding: str = "",
