@@ -38,7 +38,7 @@ def open_table(
     if path.stat().st_size > MAX_BYTES:
         raise Refusal(TOO_LARGE)
     if name.lower().endswith(".gz"):
-        path = _unpack(path, scratch / "unpacked")
+        path = unpack(path, scratch / "unpacked")
     if ending == ".xlsx":
         return read_workbook(path, known=known, sheet=options.sheet)
     if ending == ".parquet":
@@ -62,7 +62,7 @@ def open_table(
     return table
 
 
-def _unpack(path: Path, target: Path) -> Path:
+def unpack(path: Path, target: Path) -> Path:
     try:
         with gzip.open(path) as packed, target.open("wb") as unpacked:
             while block := packed.read(1 << 20):

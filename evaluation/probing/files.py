@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from annotate.reading import decoding
-from annotate.reading.formats import _unpack
+from annotate.reading.formats import unpack
 from annotate.reading.limits import (
     MAX_BYTES,
     MAX_LINE,
@@ -124,7 +124,7 @@ def numbered_lines(path: Path, *, name: str, language: str, encoding: str) -> It
     try:
         with tempfile.TemporaryDirectory() as scratch:
             if _opening(path).startswith(_GZIP):
-                path = _unpack(path, Path(scratch) / "unpacked")
+                path = unpack(path, Path(scratch) / "unpacked")
             if _opening(path).startswith(_NOT_TEXT):
                 raise Refusal("This is a workbook, a document or an archive. Save it as plain UTF-8 text.")
             if path.stat().st_size > MAX_BYTES:
