@@ -6,8 +6,9 @@ from functools import lru_cache
 import regex
 
 _KEYCAP = r"[0-9\#*]\ufe0f?\u20e3"
-_LETTER = rf"(?:(?!{_KEYCAP}|\p{{Extended_Pictographic}})[\p{{L}}\p{{N}}_][\p{{M}}\u200c\u200d\u00ad]*)"
-_IN_LINK = r"""[^<>"“”„…()\p{Extended_Pictographic}\p{Regional_Indicator}]"""
+_ENDS_A_WORD = rf"{_KEYCAP}|\p{{Extended_Pictographic}}|(?i:https?://)"  # often with no space before them
+_LETTER = rf"(?:(?!{_ENDS_A_WORD})[\p{{L}}\p{{N}}_][\p{{M}}\u200c\u200d\u00ad]*)"
+_IN_LINK = r"""[^<>"“”„…()\u3001-\u3011\p{Extended_Pictographic}\p{Regional_Indicator}]"""
 _PATH = rf"(?:{_IN_LINK}|\({_IN_LINK}*\))+(?<![.,;:!?'’»\]])"
 _HOST = r"(?:[A-Za-z0-9-]{1,63}\.){1,5}"
 _LINK = rf"""
