@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from evaluation.probing.building._texts import Text, tree_depth
 from evaluation.probing.tasks import ProbingError
@@ -69,10 +69,18 @@ def _text(own_id: str, words: list[list[str]]) -> Text:
     # A space would make two tokens of one word.
     tokens = tuple(sys.intern("_".join(form.split())) for form in forms)
     depth = tree_depth([int(head) if _NUMBER.fullmatch(head) else -1 for head in heads])
+    text = Text(own_id, tokens, depth=depth, pieces=tuple(_pieces(words)))
     if set(tags) == {"_"}:
-        return Text(own_id, tokens, depth=depth)
+        return text
     inflections = map(_inflection, forms, lemmas, features)
-    return Text(own_id, tokens, tuple(map(sys.intern, tags)), tuple(map(sys.intern, inflections)), depth)
+    return text._replace(tags=tuple(map(sys.intern, tags)), inflections=tuple(map(sys.intern, inflections)))
+
+
+def _pieces(words: list[list[str]]) -> Iterator[int]:
+    """Latin letters only, because in Chinese, Japanese or Thai no word has a space after it."""
+    for at, (first, second) in enumerate(pairwise(words)):
+        if "SpaceAfter=No" in first[9] and (joined := first[1] + second[1]).isascii() and joined.isalpha():
+            yield from (at, at + 1)
 
 
 def _inflection(form: str, lemma: str, features: str) -> str:

@@ -104,13 +104,13 @@ class _Lexicon:
 
 
 def _usual_kinds(texts: Sequence[Text]) -> dict[str, _Kind]:
-    """The forms that are a noun or a verb of one kind in more than half of their uses."""
+    """The forms that are a whole noun or verb of one kind in more than half of their uses."""
     uses = Counter(token for text in texts for token in text.tokens)
     as_kind = Counter(
         (token, _kind(text, at))
         for text in texts
         for at, token in enumerate(text.tokens)
-        if text.tags[at] in ("NOUN", "VERB")
+        if text.tags[at] in ("NOUN", "VERB") and text.is_free_word(at)
     )
     return {
         form: kind

@@ -12,11 +12,13 @@ class Text(NamedTuple):
     tags: tuple[str, ...] = ()  # universal parts of speech, where known
     inflections: tuple[str, ...] = ()  # beside the tags: equal for words in the same grammatical form
     depth: int = 0  # where the tree is known
+    pieces: tuple[int, ...] = ()  # positions of tokens that a treebank cut out of one word, as in "gon na"
 
     def is_free_word(self, position: int) -> bool:
         """Whether this is a word that can move or go without stranding a clitic, as "ca" would "n't"."""
         return (
             is_word(self.tokens[position])
+            and position not in self.pieces
             and not (self.tags and self.tags[position] in ("PUNCT", "SYM"))
             and not any(map(is_clitic, self.tokens[position : position + 2]))
         )
