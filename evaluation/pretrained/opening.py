@@ -74,7 +74,9 @@ def open_weights(source: Source, auto: Any, config: Any, dtype: str, *, unused: 
     """The model of an Auto class. Only weights whose names start with one of `unused` may be missing."""
     # Always named, as a config may ask for a kernel from the hub. PyTorch's own kernel has no soft cap.
     capped = getattr(config.get_text_config(), "attn_logit_softcapping", None)
-    attention = "sdpa" if auto._model_mapping[type(config)]._supports_sdpa and not capped else "eager"
+    mapped = auto._model_mapping[type(config)]
+    classes = mapped if isinstance(mapped, tuple) else (mapped,)  # Funnel has two
+    attention = "sdpa" if all(each._supports_sdpa for each in classes) and not capped else "eager"
     model, report = auto.from_pretrained(
         source.folder,
         dtype=getattr(torch, dtype),
