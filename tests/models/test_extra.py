@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from evaluation.probing.probes import load_encoder
 from evaluation.scorers import ScorerError, load_scorer, missing_extra
 from tests.support import ROOT
 
@@ -19,15 +20,16 @@ def command_in(sentence):
 
 def test_importing_the_interface_loads_nothing_heavy():
     code = (
-        "import sys, evaluation.scorers; evaluation.scorers.missing_extra();"
+        "import sys, evaluation.scorers, evaluation.probing.probes; evaluation.scorers.missing_extra();"
         "print({'torch', 'transformers', 'django'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
 
 
-def test_a_checkout_is_told_to_install_its_own_extra(no_torch):
+@pytest.mark.parametrize("load", [load_scorer, load_encoder])
+def test_a_checkout_is_told_to_install_its_own_extra(no_torch, load):
     with pytest.raises(ScorerError) as refusal:
-        load_scorer("any/model")
+        load("any/model")
     assert command_in(str(refusal.value)) == [sys.executable, "-m", "pip", "install", "-e", f"{ROOT}[models]"]
 
 

@@ -45,6 +45,16 @@ def save_tiny_classifier(
     )
 
 
+def save_tiny_encoder(
+    folder, family="bert", *, head="AutoModelForMaskedLM", max_tokens=512, seed=0, **config
+):
+    """Save a model of a `model_type` under an Auto class's head, and return the name to load it by."""
+    import transformers
+
+    config["max_position_embeddings"] = max_tokens
+    return _save(folder, getattr(transformers, head), _tokenizer("<s> $A </s>"), family, seed, **config)
+
+
 def _save(folder, auto_class, tokenizer, family, seed, **overrides):
     import torch
     from transformers import AutoConfig, logging

@@ -13,8 +13,9 @@ from torch import Tensor
 
 _CHUNK = 4096
 _STEPS = 300
-# A feature that varies by less than this share of its size varies by rounding alone.
-_ROUNDING = 1e-6
+# A feature that varies by less than this share of its size, or of a typical feature's, varies by rounding alone.
+# Rounding depends on a batch's shape, so standardising it would tell the probe a text's length.
+_ROUNDING = 1e-5
 
 
 def logistic_path(
@@ -42,7 +43,8 @@ def _to_principal_axes(features: Tensor, train: Tensor) -> Tensor:
     features -= train.mean(0)
     products = train.T @ train / len(train)
     spread = products.diagonal().sqrt()
-    scale = torch.where(spread > _ROUNDING * origin.abs(), 1 / spread, 0)
+    size = origin.abs().clamp_min(origin.abs().median())
+    scale = torch.where(spread > _ROUNDING * size, 1 / spread, 0)
     correlations = products * scale * scale[:, None]
     # In float32, the solver can fail to converge where most variances are zero.
     variances, axes = torch.linalg.eigh(correlations.double())
