@@ -4,6 +4,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from annotate.reading import decoding
@@ -32,7 +33,7 @@ _ENOUGH_TO_TEST = 200
 def read_task_file(path: Path, *, name: str = "", language: str = "", encoding: str = "") -> list[Row]:
     """Where the file has no ids, a row's id is its line number. `name` is what messages call the file."""
     name = name or path.name
-    rows = []
+    rows: list[Row] = []
     line_of: dict[str, int] = {}
     width = 0
     for number, line in numbered_lines(path, name=name, language=language, encoding=encoding):
@@ -113,10 +114,18 @@ def size_warnings(rows: Sequence[Row]) -> list[str]:
     )
     if leaked := sum(count > 1 for count in splits_of.values()):
         warnings.append(f"{counted(leaked, 'text is', 'texts are')} in two splits, which flatters a probe.")
-    quoted = [row.text for row in rows if '"' in row.text]
-    if any('""' in text for text in quoted) and all(map(_SPREADSHEET_QUOTED.fullmatch, quoted)):
-        warnings.append("A spreadsheet seems to have added quotes to this file. They were read as text.")
-    return warnings
+    if rows and all(row.text.isascii() and len(row.text.split()) == 1 for row in rows):
+        warnings.append("Every text is a single word. Check that the third column holds the text, not an id.")
+    return warnings + quoting_warnings(row.text for row in rows)
+
+
+def quoting_warnings(texts: Iterable[str]) -> list[str]:
+    """A spreadsheet wraps a text that holds a comma or a quote, and leaves no quote anywhere else."""
+    quoted = [text for text in texts if '"' in text]
+    telling = len(quoted) >= 3 or any('""' in text for text in quoted)
+    if telling and all(map(_SPREADSHEET_QUOTED.fullmatch, quoted)):
+        return ["A spreadsheet seems to have added quotes to this file. They were read as text."]
+    return []
 
 
 def numbered_lines(path: Path, *, name: str, language: str, encoding: str) -> Iterator[tuple[int, str]]:
@@ -150,7 +159,7 @@ def _opening(path: Path) -> bytes:
 
 
 def _ending_in_line_feeds(pieces: Iterator[str]) -> Iterator[str]:
-    """A carriage return alone is text, as it is in tweets, though Python ends a line there."""
+    """A carriage return alone is text, as in tweets, unless there is no line feed, as in old Mac files."""
     held: list[str] = []
     length = whole = 0
     for piece in pieces:
@@ -161,9 +170,11 @@ def _ending_in_line_feeds(pieces: Iterator[str]) -> Iterator[str]:
             held, length, whole = [], 0, whole + 1
         elif length > MAX_LINE:
             break
-    if length > MAX_LINE or (len(held) > 1 and not whole):
-        raise Refusal("Its lines end in a carriage return alone. Save it with Unix or Windows line endings.")
-    if held:
+    if not whole:
+        yield from chain(held, pieces)
+    elif length > MAX_LINE:
+        raise Refusal("Some lines end in a carriage return alone. Save it with Unix or Windows line endings.")
+    elif held:
         yield "".join(held)
 
 
@@ -174,7 +185,9 @@ def _row(cells: list[str], *, width: int, number: int) -> Row:
         cells[0].strip().lower(), cells[1].strip(), cells[2], cells[3].strip() if cells[3:] else str(number)
     )
     if row.split not in SPLITS:
-        advice = "Save the file without quoting." if row.split.startswith('"') else "Remove any header row."
+        advice = "Put the split in the first column, and remove any header or other row that is not a text."
+        if row.split.startswith('"'):
+            advice = "Save the file without quoting."
         raise Refusal(f"{quote(cells[0])} is not a split: tr, va or te. {advice}")
     if len(cells) != width:
         raise Refusal(

@@ -11,7 +11,7 @@ from annotate.reading.limits import MAX_ROWS, MAX_TEXT
 from evaluation.probing.building._conllu import looks_like_conllu, read_conllu
 from evaluation.probing.building._texts import Text
 from evaluation.probing.building._tokenizer import tokenize
-from evaluation.probing.files import numbered_lines
+from evaluation.probing.files import numbered_lines, quoting_warnings
 from evaluation.probing.tasks import ProbingError
 
 _LINES_TO_JUDGE_BY = 200
@@ -56,6 +56,7 @@ def _read(
         raise ProbingError(
             f"{name} looks like {kind}. Save the texts alone, one a line, in a .txt file, or give CoNLL-U."
         )
+    notes += [f"{name}: {warning}" for warning in quoting_warnings(sample)]
     english = language.partition("-")[0].lower() in ("", "en")
     for number, line in chain(opening, lines):
         if len(line) > MAX_TEXT:
