@@ -1,9 +1,11 @@
-"""Charts as SVG. Text takes the colour around it, so one drawing serves a light page, a dark one and a file."""
+"""The dashboard's charts, as SVG."""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
 from html import escape
 from itertools import accumulate
+
+from tercet.svg import WIDTH, caption, drawing, shortened
 
 # The same as the label classes in base.css.
 LABEL_COLOURS = (
@@ -20,7 +22,6 @@ LABEL_COLOURS = (
 )
 UNDECIDED_COLOUR = "#85818f"
 _LINE = "#3b8fd0"
-_WIDTH = 420
 
 
 def progress_chart(
@@ -50,10 +51,10 @@ def progress_chart(
     for votes, y in ((0, 160), (goal, 15)):
         parts += [
             f'<path d="M62 {y}H410" stroke="currentColor" opacity=".25"/>',
-            _text(56, y + 4, f"{votes:,}", "end"),
+            caption(56, y + 4, f"{votes:,}", "end"),
         ]
-    parts += [_text(62, 178, f"{start:%d %b %Y}"), _text(410, 178, f"{end:%d %b %Y}", "end")]
-    return _svg("Votes over time", 186, parts)
+    parts += [caption(62, 178, f"{start:%d %b %Y}"), caption(410, 178, f"{end:%d %b %Y}", "end")]
+    return drawing("Votes over time", 186, parts)
 
 
 def stacked_chart(
@@ -61,23 +62,23 @@ def stacked_chart(
 ) -> str:
     parts, x, y = [], 0, 0
     for name, colour in zip(names, colours, strict=True):
-        width = 30 + 8 * len(name := _cut(name, 24))
-        x, y = (0, y + 20) if x + width > _WIDTH else (x, y)
+        width = 30 + 8 * len(name := shortened(name, 24))
+        x, y = (0, y + 20) if x + width > WIDTH else (x, y)
         parts += [
             f'<rect x="{x}" y="{y + 2}" width="12" height="12" rx="3" fill="{colour}"/>',
-            _text(x + 17, y + 13, name),
+            caption(x + 17, y + 13, name),
         ]
         x += width
     for source, counts in rows:
         y, left = y + 26, 120.0
-        parts.append(_text(112, y + 14, _cut(source, 15), "end"))
+        parts.append(caption(112, y + 14, shortened(source, 15), "end"))
         for name, colour, count in zip(names, colours, counts, strict=True):
             if count:
                 size = 300 * count / sum(counts)
                 shape = f'x="{left:.1f}" y="{y}" width="{max(size - 1, 0.5):.1f}" height="19" fill="{colour}"'
-                parts.append(f"<rect {shape}><title>{escape(_cut(name, 80))}: {count:,}</title></rect>")
+                parts.append(f"<rect {shape}><title>{escape(shortened(name, 80))}: {count:,}</title></rect>")
                 left += size
-    return _svg(title, y + 22, parts)
+    return drawing(title, y + 22, parts)
 
 
 def heat_map(title: str, names: Sequence[str], cells: dict[tuple[int, int], tuple[float, str]]) -> str:
@@ -85,32 +86,15 @@ def heat_map(title: str, names: Sequence[str], cells: dict[tuple[int, int], tupl
     width, height = min(290 / max(len(names) - 1, 1), 72), 30
     parts = []
     for row, name in enumerate(names):
-        parts.append(_text(124, row * height + 20, f"{_cut(name, 13)} ({row + 1})", "end"))
+        parts.append(caption(124, row * height + 20, f"{shortened(name, 13)} ({row + 1})", "end"))
         for column in range(row):
             strength, text = cells.get((row, column), (0, "–"))
             x, opacity = 130 + column * width, 0.06 + 0.54 * min(max(strength, 0), 1)
             shape = f'x="{x:.1f}" y="{row * height}" width="{width - 2:.1f}" height="{height - 2}" rx="3"'
             parts += [
                 f'<rect {shape} fill="{_LINE}" opacity="{opacity:.2f}"/>',
-                _text(x + width / 2 - 1, row * height + 19, text, "middle"),
+                caption(x + width / 2 - 1, row * height + 19, text, "middle"),
             ]
         if row < len(names) - 1:
-            parts.append(_text(130 + (row + 0.5) * width, row * height + 20, f"({row + 1})", "middle"))
-    return _svg(title, len(names) * height, parts)
-
-
-def _cut(text: str, length: int) -> str:
-    text = "".join(
-        character if character.isprintable() else " " for character in text
-    )  # XML allows no others
-    return text if len(text) <= length else f"{text[: length // 2]}…{text[-(length - 1) // 2 + 1 :]}"
-
-
-def _text(x: float, y: float, text: str, anchor: str = "start") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" fill="currentColor">{escape(text)}</text>'
-
-
-def _svg(title: str, height: int, parts: list[str]) -> str:
-    frame = f'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}"'
-    frame += ' font-family="sans-serif" font-size="13"'
-    return f'<svg {frame} class="chart" role="img"><title>{escape(title)}</title>{"".join(parts)}</svg>'
+            parts.append(caption(130 + (row + 0.5) * width, row * height + 20, f"({row + 1})", "middle"))
+    return drawing(title, len(names) * height, parts)

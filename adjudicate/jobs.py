@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from adjudicate.analysis import analyse
 from adjudicate.datasets import gather
-from adjudicate.exports.writing import export
+from adjudicate.exports.writing import TABLES, export
 from adjudicate.findings import audit_project, keep
 from adjudicate.freezing import make_release
 from adjudicate.models import Release
@@ -34,7 +34,9 @@ def start_export(
     only_gold: bool,
     rulings: bool = False,
 ) -> Job:
-    name = f"{project.slug}{f'-{release}' if release else ''}-{format}{ending}"
+    name = (
+        f"{project.slug}{f'-{release}' if release else ''}-{format}{ending if format in TABLES else '.zip'}"
+    )
     options = {"format": format, "exact": exact, "only_gold": only_gold}
     long = is_long(project)
     return start_job(
@@ -68,7 +70,8 @@ def _release(step: Step) -> None:
         if is_new
         else f"Nothing has changed since release {release.number}."
     )
-    step.finish({"page": reverse("release", args=[project.slug, release.number]), "message": message})
+    page = reverse("release", args=[project.slug, release.number])
+    step.finish({"page": page, "message": message, "release": release.number})
 
 
 @handler("export")
@@ -83,7 +86,10 @@ def _export(step: Step) -> None:
         **params["options"],
     )
     notes = [note.replace(path.stem, Path(params["name"]).stem) for note in notes]
-    step.finish({"page": reverse("exported", args=[project.slug, step.job.pk]), "notes": notes})
+    page, download = (
+        reverse(name, args=[project.slug, step.job.pk]) for name in ("exported", "api-download")
+    )
+    step.finish({"page": page, "download": download, "notes": notes})
 
 
 @handler("analysis")

@@ -46,6 +46,11 @@ def led_projects(user: User) -> QuerySet[Project]:
     return Project.objects.filter(members__user=user, members__role=Role.LEAD, members__active=True)
 
 
+def is_lead(user: User) -> bool:
+    """Whoever leads one project may make others, and use probing."""
+    return user.is_admin or led_projects(user).exists()
+
+
 def setup_link() -> str | None:
     """The path that creates the first lead, if there is none yet. It replaces any earlier one."""
     if User.objects.filter(is_admin=True).exists():

@@ -57,9 +57,10 @@ def start_preview(project: Project, upload: Upload, options: ReadingOptions) -> 
     return start_job(project, "preview", title=f"Reading {upload.name}", long=True, **params)
 
 
-def start_import(project: Project, upload: Upload, options: ReadingOptions) -> Job:
-    params = {"upload": upload.token, "options": asdict(options)}
-    return start_job(project, "import", title=f"Importing {upload.name}", long=upload.is_long, **params)
+def start_import(project: Project, upload: Upload, options: ReadingOptions, *, dry_run: bool = False) -> Job:
+    params = {"upload": upload.token, "options": asdict(options), "dry_run": dry_run}
+    title = f"{'Checking' if dry_run else 'Importing'} {upload.name}"
+    return start_job(project, "import", title=title, long=upload.is_long, **params)
 
 
 def start_undo(batch: Import) -> Job:
@@ -69,7 +70,7 @@ def start_undo(batch: Import) -> Job:
 
 def start_setting_aside(member: Member, *, aside: bool) -> Job:
     long = Vote.objects.filter(Q(voter=member) | Q(voter__same_as=member))[500:].exists()
-    title = f"{'Setting aside' if aside else 'Putting back'} the votes of {member.name}"
+    title = "Setting votes aside" if aside else "Putting votes back"
     return start_job(member.project, "set-aside", title=title, long=long, member=member.pk, aside=aside)
 
 
@@ -96,11 +97,14 @@ def _preview(step: Step) -> None:
 @handler("import")
 def _import(step: Step) -> None:
     project, upload, options = _arguments(step)
+    dry_run = step.job.params["dry_run"]
     report, repeats = import_file(
-        project, upload.path, name=upload.name, options=options, progress=step.progress
+        project, upload.path, name=upload.name, options=options, dry_run=dry_run, progress=step.progress
     )
-    message = "This file is imported already." if repeats else f"Imported {report.contents}."
-    step.finish({"page": reverse("project", args=[project.slug]), "message": message})
+    done = f"{'This would import' if dry_run else 'Imported'} {report.contents}."
+    result = {"added": 0 if repeats or dry_run else report.items, "report": report.as_json()}
+    page = reverse("project", args=[project.slug])
+    step.finish(result | {"page": page, "message": "This file is imported already." if repeats else done})
     upload.remove()
 
 

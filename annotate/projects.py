@@ -3,16 +3,20 @@
 import re
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
+from django.utils.text import slugify
 
+from annotate.activity import record, record_command
 from annotate.manual import save_manual
 from annotate.members import release_reservations
-from annotate.models import Member, Project, Role, User
+from annotate.models import Project, Role, User
 from annotate.tasks import Task
 from annotate.tasks.definition import MAX_VOTES
 from tercet.errors import TercetError
 from tercet.text import quote, suggest
 
 _SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
+SETTINGS = ("title", "description", "language", "leads_vote")
 
 
 @transaction.atomic
@@ -42,7 +46,9 @@ def create_project(
     manual = task.starter_manual(project.language)
     save_manual(project, text=manual.text, examples=[example.model_dump() for example in manual.examples])
     if lead:
-        Member.objects.create(project=project, user=lead, name=lead.name, role=Role.LEAD)
+        record(project.members.create(user=lead, name=lead.name, role=Role.LEAD), "Created the project")
+    else:
+        record_command(project, "Created the project")
     return project
 
 
@@ -52,10 +58,24 @@ def change_project(
 ) -> None:
     project.title, project.description = title, description
     project.language, project.leads_vote = checked_language(language), leads_vote
-    project.save(update_fields=["title", "description", "language", "leads_vote"])
+    project.save(update_fields=SETTINGS)
     for member in project.members.exclude(role=""):
         if not member.may_vote:
             release_reservations(member)
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    projects = Project.objects.all()
+    return projects if user.is_admin else projects.filter(members__user=user, members__active=True)
+
+
+def free_slug(title: str) -> str:
+    slug = base = slugify(title)[:45].strip("-_") or "project"
+    copy = 1
+    while Project.objects.filter(slug=slug).exists():
+        copy += 1
+        slug = f"{base}-{copy}"
+    return slug
 
 
 def find_project(slug: str) -> Project:

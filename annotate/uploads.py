@@ -4,14 +4,18 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from django.core.files.uploadedfile import UploadedFile
 
-from annotate.models import Project
 from annotate.reading.limits import MAX_BYTES, TOO_LARGE
 from tercet import datafolder
 from tercet.errors import TercetError
+
+
+class _Owner(Protocol):
+    @property
+    def scope(self) -> str: ...
 
 
 class Upload(NamedTuple):
@@ -30,12 +34,12 @@ class Upload(NamedTuple):
         self.path.with_suffix(".name").unlink(missing_ok=True)
 
 
-def save_upload(project: Project, file: UploadedFile) -> Upload:
+def save_upload(owner: _Owner, file: UploadedFile) -> Upload:
     if (file.size or 0) > MAX_BYTES:
         raise TercetError(TOO_LARGE)
     datafolder.clear_old("uploads")
     token = secrets.token_hex(12)
-    upload = Upload(token, _path(project, token), file.name or "")
+    upload = Upload(token, _path(owner, token), file.name or "")
     with upload.path.open("wb") as target:
         target.writelines(file.chunks())
     upload.path.with_suffix(".name").write_text(upload.name, encoding="utf-8")
@@ -43,21 +47,21 @@ def save_upload(project: Project, file: UploadedFile) -> Upload:
 
 
 @contextmanager
-def uploaded(project: Project, file: UploadedFile) -> Iterator[Upload]:
+def uploaded(owner: _Owner, file: UploadedFile) -> Iterator[Upload]:
     """An upload that is used at once, and then removed."""
-    upload = save_upload(project, file)
+    upload = save_upload(owner, file)
     try:
         yield upload
     finally:
         upload.remove()
 
 
-def find_upload(project: Project, token: str) -> Upload | None:
-    path = _path(project, token)
+def find_upload(owner: _Owner, token: str) -> Upload | None:
+    path = _path(owner, token)
     if not (token.isalnum() and len(token) < 50 and path.is_file()):
         return None
     return Upload(token, path, path.with_suffix(".name").read_text(encoding="utf-8"))
 
 
-def _path(project: Project, token: str) -> Path:
-    return datafolder.folder("uploads") / f"{project.pk}-{token}"
+def _path(owner: _Owner, token: str) -> Path:
+    return datafolder.folder("uploads") / f"{owner.scope}-{token}"

@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from annotate.views import (
     accounts,
+    activity,
     imports,
     jobs,
     labelling,
@@ -41,6 +42,7 @@ _project = [
     path("people/<int:pk>/aside/", people.set_aside, name="set-aside"),
     path("invites/<int:pk>/revoke/", people.revoke_invite, name="revoke-invite"),
     path("settings/", projects.project_settings, name="settings"),
+    path("activity/", activity.of_project, name="activity"),
 ]
 
 urlpatterns = [
@@ -52,5 +54,6 @@ urlpatterns = [
     path("reset/<str:secret>/", accounts.reset_password, name="reset-password"),
     path("join/<str:secret>/", accounts.join, name="join"),
     path("new/", projects.new_project, name="new-project"),
+    path("activity/", activity.of_site, name="site-activity"),
     path("projects/<slug:slug>/", include(_project)),
 ]

@@ -1,4 +1,4 @@
-"""A run as a job: workers share its chunks, and the last part works out the results."""
+"""Scoring and probing as jobs. Workers share a scoring run's chunks, and its last part works out the results."""
 
 import time
 
@@ -10,9 +10,14 @@ from adjudicate.models import ReleasedItem
 from evaluation.answering import ask_classifier, ask_language_model
 from evaluation.locations import allowed_location
 from evaluation.models import Prediction, Run
+from evaluation.probe_sets.running import probe
+from evaluation.probe_sets.storing import fill_set
 from evaluation.results import work_out
 from evaluation.scorers import Scorer, load_scorer
 from tercet.jobs.running import Step, handler
+
+handler("probe-set")(fill_set)
+handler("probe")(probe)
 
 
 @handler("score")

@@ -1,8 +1,10 @@
 """What a run's predictions come to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from adjudicate.entries import Entry
 from adjudicate.summary import summarise
@@ -25,8 +27,12 @@ class Scored(NamedTuple):
         return Outcome(self.entry.fields[task.fields[0].name], self.prediction.truth, self.prediction.label)
 
 
+def in_release_order(run: Run) -> QuerySet[Prediction]:
+    return run.predictions.select_related("item").order_by("item__number")
+
+
 def scored_items(run: Run) -> Iterator[Scored]:
-    for prediction in run.predictions.select_related("item").order_by("item__number").iterator(2000):
+    for prediction in in_release_order(run).iterator(2000):
         yield Scored(Entry.from_text(prediction.item.entry)._replace(ballots=()), prediction)
 
 
@@ -76,7 +82,10 @@ def compare_runs(first: Run, second: Run) -> Comparison:
 
 def as_json(run: Run) -> dict[str, Any]:
     """A finished run, as `score --json` prints it."""
-    names = run.release.project.task.judged.label_names
+    return run_json(run) | {"items": answers_json(run, in_release_order(run).iterator(2000))}
+
+
+def run_json(run: Run) -> dict[str, Any]:
     return {
         "release": str(run.release),
         "checksum": run.release.checksum,
@@ -84,18 +93,22 @@ def as_json(run: Run) -> dict[str, Any]:
         "split": run.split,
         "settings": shown_settings(run),
         "details": run.details,
-        "labels": names,
+        "labels": run.release.project.task.judged.label_names,
         **(run.results or {}),
         "scoring_seconds": run.scoring_seconds,
-        "items": [
-            {
-                "id": entry.id,
-                "prediction": None if p.label is None else names[p.label],
-                "loglikelihoods": p.scores or [],
-            }
-            for entry, p in scored_items(run)
-        ],
     }
+
+
+def answers_json(run: Run, predictions: Iterable[Prediction]) -> list[dict[str, Any]]:
+    names = run.release.project.task.judged.label_names
+    return [
+        {
+            "id": Entry.from_text(prediction.item.entry).id,
+            "prediction": None if prediction.label is None else names[prediction.label],
+            "loglikelihoods": prediction.scores or [],
+        }
+        for prediction in predictions
+    ]
 
 
 def shown_settings(run: Run) -> dict[str, Any]:

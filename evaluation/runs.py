@@ -13,8 +13,9 @@ from adjudicate.entries import DEFAULT_SPLIT, Entry
 from adjudicate.models import Release
 from adjudicate.releases import split_sizes, verify
 from adjudicate.splits import EXAMPLE
+from annotate.activity import record
 from annotate.jobs import LONG_ITEMS
-from annotate.models import Item, Project
+from annotate.models import Item, Member, Project
 from annotate.reading import ReadingOptions
 from evaluation.locations import allowed_location, shown_name
 from evaluation.models import Prediction, Run
@@ -25,6 +26,7 @@ from tercet import bulk
 from tercet.errors import TercetError
 from tercet.jobs import control
 from tercet.jobs.models import LOCAL
+from tercet.jobs.running import run_here
 from tercet.text import counted, quote, suggest
 
 COMMONEST = "commonest"
@@ -127,6 +129,13 @@ def start_predictions_run(
     run.details["scores"] = any(answer.score is not None for answer in answers.values())
     run.details["labels"] = not run.details["scores"] or any(a.label is not None for a in answers.values())
     return _answer_all(run, answers, here=here)
+
+
+def set_going(run: Run, *, by: Member) -> None:
+    """For a run started on the site. One too short for a worker is over when this returns."""
+    record(by, f"Scoring {run.name} on {run.release}")
+    if run.job and run.job.queue == LOCAL:
+        run_here(run.job)
 
 
 def _start_commonest(release: Release, *, split: str, limit: int | None, here: bool) -> Run:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.views import leaderboard, prompts, runs, starting
+from evaluation.views import leaderboard, probe_sets, probing, prompts, runs, starting
 
 _project = [
     path("models/", leaderboard.latest, name="models"),
@@ -12,4 +12,17 @@ _project = [
     path("runs/<int:pk>/", runs.show, name="run"),
 ]
 
-urlpatterns = [path("projects/<slug:slug>/", include(_project))]
+_probe_set = [
+    path("", probing.show, name="probe-set"),
+    path("results.csv", probing.download_results, name="probe-results"),
+    path("runs/<int:run>/", probing.change_run, name="probe-run"),
+    path("<slug:task>.tsv", probing.download_task, name="probe-task"),
+    path("<slug:task>.svg", probing.download_chart, name="probe-chart"),
+    path("<slug:task>/volunteers/", probing.send_sample, name="probe-sample"),
+]
+
+urlpatterns = [
+    path("projects/<slug:slug>/", include(_project)),
+    path("probing/", probe_sets.sets, name="probing"),
+    path("probing/<int:pk>/", include(_probe_set)),
+]

@@ -23,6 +23,9 @@ _COMMANDS = {
     "export": "adjudicate",
     "adjudicate": "adjudicate",
     "score": "evaluation",
+    "probe": "evaluation",
+    "backup": "tercet",
+    "restore": "tercet",
     "test": "tercet",
 }
 

@@ -4,6 +4,7 @@ import secrets
 import sys
 import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +12,12 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from filelock import FileLock, Timeout
+
+from tercet.backups.writing import write_backup
+from tercet.errors import TercetError
+
+_held: list[object] = []
 
 
 def folder(name: str = "") -> Path:
@@ -30,13 +36,43 @@ def clear_old(name: str) -> None:
                 path.unlink()
 
 
-def prepare() -> None:
+def prepare(*, back_up: bool = True) -> None:
     """Make the data folder and bring the database up to date. Safe to call from several processes."""
     with FileLock(folder() / "migrate.lock"):
         executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        applied, graph = executor.loader.applied_migrations, executor.loader.graph
+        if unknown := sorted(set(applied) - set(graph.nodes)):
+            raise TercetError(
+                f"This database was last used by a later Tercet ({'.'.join(unknown[-1])} is unknown here). "
+                "Upgrade this one, or restore a backup from before the upgrade into an empty data folder."
+            )
+        if executor.migration_plan(graph.leaf_nodes()):
+            if back_up and applied and connection.vendor == "sqlite":
+                print(f"The database is backed up as {keep_backup('before-upgrade')}.", file=sys.stderr)
             print("Preparing the database…", file=sys.stderr)
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def keep_backup(occasion: str) -> Path:
+    path = folder("backups") / f"{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
+    write_backup(path)
+    return path
+
+
+def mark_in_use() -> None:
+    """For as long as this process lives. The system drops the lock however it ends."""
+    lock = FileLock(folder("running") / secrets.token_hex(8), thread_local=False)
+    lock.acquire()
+    _held.append(lock)
+
+
+def check_not_in_use() -> None:
+    for path in folder("running").iterdir():
+        try:
+            FileLock(path, blocking=False).acquire().lock.release()
+        except Timeout:
+            raise TercetError("The site or a worker is running on this data folder. Stop it first.") from None
+        path.unlink(missing_ok=True)
 
 
 @cache
@@ -48,6 +84,12 @@ def secret_key() -> str:
         if not path.read_text():
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text().strip()
+
+
+def replace_secret_key(key: str) -> None:
+    secret_key()  # which makes the file private
+    (folder() / "secret-key").write_text(key)
+    secret_key.cache_clear()
 
 
 def remember_address(url: str) -> None:

@@ -1,21 +1,54 @@
-"""Headers that every page and API answer carries."""
+"""What happens to every request before a page or the API sees it, and to every answer after."""
 
+import ipaddress
 from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponseBadRequest, HttpResponseBase
 
-_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
 
-_Handler = Callable[[HttpRequest], HttpResponseBase]
+Handler = Callable[[HttpRequest], HttpResponseBase]
 
 
-def protect_pages(get_response: _Handler) -> _Handler:
+def behind_proxy(get_response: Handler) -> Handler:
+    """Tercet speaks no TLS, so an https public URL means that a proxy stands in front.
+
+    Scheme and host then come from that URL, whichever headers the proxy passes on.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if settings.BEHIND_PROXY:
+            request.META["HTTP_HOST"] = urlsplit(settings.PUBLIC_URL).netloc
+            request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+            # The last address is the proxy's word. Those before it are the caller's own.
+            if caller := request.META.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2].strip():
+                request.META["REMOTE_ADDR"] = caller
+        return get_response(request)
+
+    return middleware
+
+
+def address_of(request: HttpRequest) -> str:
+    """One IPv6 subscriber has a whole /64."""
+    address = str(request.META.get("REMOTE_ADDR", ""))
+    with suppress(ValueError):
+        six = ipaddress.IPv6Address(address)
+        return str(six.ipv4_mapped or ipaddress.IPv6Network((six.packed, 64), strict=False))
+    return address
+
+
+def protect_pages(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         # PostgreSQL cannot even look for a NUL, and no address of ours holds one.
-        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+        if "\0" in request.path or any(
+            "\0" in value for _, values in request.GET.lists() for value in values
+        ):
             return HttpResponseBadRequest("This address holds a NUL character.", content_type="text/plain")
         response = get_response(request)
-        response.headers.setdefault("Content-Security-Policy", _POLICY)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
         # A lead's pages show votes, and the next person at a shared computer may be an annotator.
         response.headers.setdefault("Cache-Control", "no-store")
         return response

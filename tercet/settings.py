@@ -1,7 +1,8 @@
 """Settings. Everything an operator may change comes from the environment; see docs/running.md."""
 
+import re
+import sys
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import environ
 import platformdirs
@@ -13,7 +14,7 @@ _PACKAGE = Path(__file__).resolve().parent
 
 DATA_DIR = Path(_env("TERCET_DATA_DIR", default="") or platformdirs.user_data_dir("tercet", False))
 DATA_DIR = DATA_DIR.expanduser().resolve()
-PUBLIC_URL: str = _env("TERCET_PUBLIC_URL", default="").rstrip("/")
+PUBLIC_URL: str = _env("TERCET_PUBLIC_URL", default="").strip().rstrip("/").lower()
 RESERVATION_SECONDS: float = _env.float("TERCET_RESERVATION_SECONDS", default=15 * 60)
 REDIS_URL: str = _env("REDIS_URL", default="")
 LEASE_SECONDS: float = _env.float("TERCET_LEASE_SECONDS", default=20)
@@ -24,10 +25,16 @@ DEBUG = False
 SECRET_KEY = lazy(lambda: import_string("tercet.datafolder.secret_key")(), str)()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
-    _public = urlsplit(PUBLIC_URL)
-    ALLOWED_HOSTS.append(_public.hostname or "")
-    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+    if not (_public := re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", PUBLIC_URL)):
+        sys.exit("TERCET_PUBLIC_URL must be like https://tercet.example.org, with no path after the host.")
+    ALLOWED_HOSTS.append(_public[1])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+BEHIND_PROXY = PUBLIC_URL.startswith("https:")
+if BEHIND_PROXY:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600  # browsers' preload lists ask for a year, so this is never for good
 
 if _env("DATABASE_URL", default=""):
     _database = _env.db("DATABASE_URL")
@@ -57,8 +64,11 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
+    "tercet.middleware.behind_proxy",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -68,6 +78,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "annotate.middleware.limit_size",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -116,7 +127,18 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "annotate.api.schema.Schema",
+    "DEFAULT_METADATA_CLASS": None,
+    "URL_FORMAT_OVERRIDE": None,
     "EXCEPTION_HANDLER": "annotate.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Tercet",
+    "VERSION": "1",
+    "DESCRIPTION": "A token belongs to one member of one project. A lead makes one on the People page.",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": [],
 }
 
 LOCALE_PATHS = [_PACKAGE / "locale"]

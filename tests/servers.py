@@ -5,6 +5,7 @@ import os
 import re
 import secrets
 import shutil
+import signal
 import socket
 import sqlite3
 import subprocess
@@ -30,6 +31,20 @@ def wait_for(condition, *, seconds=60):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
         time.sleep(0.05)
     return result
+
+
+def answers(url):
+    try:
+        return httpx.get(url, follow_redirects=True).status_code == 200
+    except httpx.TransportError:
+        return False
+
+
+def kill(process):
+    """With no warning, and with the children that are in its group."""
+    if process.poll() is None:
+        os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+    process.wait(30)
 
 
 class Postgres:
@@ -141,15 +156,32 @@ class Site:
         ) as connection:
             return connection.execute(statement).fetchall()
 
+    def stored_votes(self):
+        """The place of the label, by the id under which the item was served."""
+        served = "JOIN annotate_assignment a ON (a.item_id, a.member_id) = (v.item_id, v.voter_id)"
+        return dict(self.query(f"SELECT a.token, v.label FROM annotate_vote v {served}"))
+
+    def miscounted_items(self):
+        """Those whose counted votes and open slots do not add up to what they want."""
+        return self.query("""
+            SELECT number FROM annotate_item i
+            WHERE counted <> (SELECT count(*) FROM annotate_vote WHERE item_id = i.id AND place IS NOT NULL)
+            OR wanted <> counted + (SELECT count(*) FROM annotate_slot WHERE item_id = i.id)
+        """)
+
     def start(self, *arguments):
+        return self.start_program(*self._command, *arguments)
+
+    def start_program(self, *command):
         log = self.folder / f"process-{len(self._processes)}.log"
         with log.open("wb") as output:
             process = subprocess.Popen(
-                [*self._command, *map(str, arguments)],
+                list(map(str, command)),
                 env=self.environment,
                 cwd=self.folder,
                 stdout=output,
                 stderr=output,
+                start_new_session=True,
             )
         process.log = log
         self._processes.append(process)
@@ -157,17 +189,21 @@ class Site:
 
     def serve(self, *arguments):
         """Start the site and return the links that it printed."""
-        self.server = self.start("serve", "--port", self.port, *arguments)
+        self._wait_for(self.start("serve", "--port", self.port, *arguments))
+        return re.findall(r"http://\S+", self.server.log.read_text())[1:]
+
+    def serve_on_gunicorn(self):
+        options = ["--config", "python:tercet.gunicorn", "--bind", f"127.0.0.1:{self.port}"]
+        self._wait_for(self.start_program(self._command[0], "-m", "gunicorn", *options))
+
+    def _wait_for(self, server):
+        self.server = server
 
         def ready():
             assert self.server.poll() is None, self.server.log.read_text()
-            try:
-                return httpx.get(f"{self.url}/healthz").status_code == 200
-            except httpx.TransportError:
-                return False
+            return answers(f"{self.url}/healthz")
 
         wait_for(ready)
-        return re.findall(r"http://\S+", self.server.log.read_text())[1:]
 
     def client(self, token):
         return httpx.Client(
@@ -176,6 +212,4 @@ class Site:
 
     def stop(self):
         for process in self._processes:
-            process.kill()
-        for process in self._processes:
-            process.wait(30)
+            kill(process)

@@ -11,6 +11,7 @@ from django.test import Client
 from annotate.importing import import_file
 from annotate.members import issue_token
 from annotate.reading import ReadingOptions
+from tercet.jobs import running
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -48,6 +49,12 @@ def import_rows(project, rows, **options):
         return import_file(
             project, write_jsonl(Path(folder) / "rows.jsonl", rows), options=ReadingOptions(**options)
         )
+
+
+def run_jobs():
+    """Do what a worker would."""
+    while step := running.claim(running.claimable()):
+        running.run(step)
 
 
 class Caller:

@@ -11,7 +11,7 @@ MESSAGE = "a release never changes"
 def add_triggers(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     if editor.connection.vendor == "postgresql":
         editor.execute(
-            "CREATE FUNCTION refuse_release_change() RETURNS trigger LANGUAGE plpgsql AS "
+            "CREATE OR REPLACE FUNCTION refuse_release_change() RETURNS trigger LANGUAGE plpgsql AS "
             f"$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{MESSAGE}'; END $$"
         )
         action = "EXECUTE FUNCTION refuse_release_change()"

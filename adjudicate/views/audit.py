@@ -2,11 +2,12 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from adjudicate.findings import find, start_audit
 from annotate.models import Member, Role
 from annotate.views.access import for_reviewers
+from annotate.views.jobs import started
 from tercet.errors import TercetError
 
 
@@ -15,7 +16,7 @@ def audit(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if request.method == "POST" and member.role == Role.LEAD:
         try:
-            return redirect("job", project.slug, start_audit(project).pk)
+            return started(request, start_audit(project), member)
         except TercetError as error:
             messages.error(request, str(error))
     finding = find(project, "audit")

@@ -18,6 +18,7 @@ from adjudicate.verdicts import Status
 from annotate.models import Item, Member, Project, Role
 from annotate.views.access import for_members, for_reviewers, user_of
 from annotate.writing.premises import can_be_written
+from tercet.views import attachment
 
 _PEOPLE_SHOWN = 25
 # Landis and Koch (1977). The bands are a convention, and the page says so.
@@ -81,8 +82,7 @@ def chart(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     finding = find(member.project, "analysis")
     if not (panel := panels(project_summary(member.project), finding.data if finding else {}).get(name)):
         raise Http404
-    attachment = {"Content-Disposition": f'attachment; filename="{member.project.slug}-{name}.svg"'}
-    return HttpResponse(panel.drawing, "image/svg+xml; charset=utf-8", headers=attachment)
+    return attachment(panel.drawing, f"{member.project.slug}-{name}.svg", "image/svg+xml")
 
 
 @for_reviewers

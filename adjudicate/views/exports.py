@@ -12,12 +12,13 @@ from adjudicate import jobs
 from adjudicate.datasets import gather, write_for_card
 from adjudicate.exports.files import write_csv
 from adjudicate.exports.rows import gold_sheet
-from adjudicate.exports.writing import TABLES, guard_notes
+from adjudicate.exports.writing import guard_notes
 from adjudicate.models import Release
+from annotate.activity import record
 from annotate.jobs import open_jobs
 from annotate.models import Member, Project
 from annotate.views.access import for_leads
-from annotate.views.jobs import follow
+from annotate.views.jobs import started
 from tercet.forms import Form, TextField
 from tercet.jobs.models import Job
 
@@ -78,12 +79,11 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
     card = _CardForm(request.POST if saving else None, initial=project.card)
     if form.is_valid():
         with form.showing_refusals():
-            data = form.cleaned_data
-            data["ending"] = data["ending"] if data["format"] in TABLES else ".zip"
-            return follow(request, jobs.start_export(project, **data), project.slug)
+            return started(request, jobs.start_export(project, **form.cleaned_data), member)
     if card.is_valid():
         with card.showing_refusals("licence"):
             write_for_card(project, **card.cleaned_data)
+            record(member, "Saved the card's texts")
             messages.success(request, "The card's texts are saved.")
             return redirect("export", project.slug)
     return render(
@@ -111,7 +111,7 @@ def gold_csv(request: HttpRequest, member: Member) -> HttpResponseBase:
         job = jobs.start_export(
             project, release=None, format="gold", ending=".csv", exact=exact, only_gold=False
         )
-        return follow(request, job, project.slug)
+        return started(request, job, member)
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     for note in guard_notes(
         write_csv(file, gold_sheet(gather(project).entries(), task=project.task), exact=exact)
@@ -119,4 +119,5 @@ def gold_csv(request: HttpRequest, member: Member) -> HttpResponseBase:
         messages.info(request, note)
     file.seek(0)
     name = f"{project.slug}-gold.csv"
+    record(member, f"Exporting {name}")
     return FileResponse(file, as_attachment=True, filename=name, content_type="text/csv; charset=utf-8")

@@ -4,17 +4,16 @@ from typing import Any
 
 from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Prefetch, Q, QuerySet, prefetch_related_objects
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
-from adjudicate.live import item_verdict, with_verdict
-from adjudicate.verdicts import Status
+from adjudicate.live import item_verdict
+from adjudicate.searching import STATUSES, find_items
 from annotate import display
 from annotate.models import Item, Member, Project, Vote
 from annotate.views.access import for_reviewers
 from tercet.forms import Form
-from tercet.text import fold
 
 _PAGE_SIZE = 30
 _VOTES = Prefetch("votes", Vote.objects.select_related("voter").order_by("pk"))
@@ -23,7 +22,7 @@ _VOTES = Prefetch("votes", Vote.objects.select_related("voter").order_by("pk"))
 class _FilterForm(Form):
     q = forms.CharField(label="Text or id", required=False, max_length=300, widget=forms.SearchInput)
     status = forms.ChoiceField(
-        choices=[("", "Any"), *((s.value, s.value.capitalize()) for s in Status), ("excluded", "Excluded")],
+        choices=[("", "Any"), *((status, status.capitalize()) for status in STATUSES)],
         required=False,
     )
     label = forms.TypedChoiceField(coerce=int, empty_value=None, required=False)
@@ -42,28 +41,14 @@ class _FilterForm(Form):
     def narrow(self, project: Project) -> QuerySet[Item]:
         if not self.is_valid():
             return Item.objects.none()
-        data = self.cleaned_data
-        items = Item.ever_in(project).filter(excluded=data["status"] == "excluded")
-        statuses = {data["status"]} - {"", "excluded"}
-        if statuses or data["label"] is not None:
-            items = items.filter(with_verdict(project, *statuses, label=data["label"]))
-        if data["source"]:
-            items = items.filter(source=data["source"])
-        if data["voter"]:
-            theirs = Vote.objects.filter(Q(voter=data["voter"]) | Q(voter__same_as=data["voter"]))
-            items = items.filter(pk__in=theirs.values("item"))
-        if self._ids:
-            items = items.filter(key__in=self._ids)
-        for word in fold(data["q"]).split():
-            items = items.filter(search__contains=word)
-        return items
+        return find_items(project, ids=self._ids, **self.cleaned_data)
 
 
 @for_reviewers
 def browse(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     form = _FilterForm(request.GET, project=project)
-    items = form.narrow(project).prefetch_related(_VOTES).order_by("number").defer("extras", "search")
+    items = form.narrow(project).prefetch_related(_VOTES).defer("extras", "search")
     page = Paginator(items, _PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "rows": [_describe(project, item) for item in page]}
     return render(request, "adjudicate/items.html", context)

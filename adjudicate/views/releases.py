@@ -14,7 +14,7 @@ from annotate import display
 from annotate.jobs import open_jobs
 from annotate.models import Member, Role
 from annotate.views.access import for_reviewers
-from annotate.views.jobs import follow
+from annotate.views.jobs import started
 from tercet.forms import Form
 
 
@@ -35,8 +35,8 @@ def releases(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             shares = parse_shares(text) if (text := form.cleaned_data["splits"]) else []
-            return follow(
-                request, start_release(project, shares=shares, seed=form.cleaned_data["seed"]), project.slug
+            return started(
+                request, start_release(project, shares=shares, seed=form.cleaned_data["seed"]), member
             )
     context = {
         "form": form,

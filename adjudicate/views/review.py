@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from adjudicate import review
 from adjudicate.views.items import describe_fully
 from annotate import display
+from annotate.activity import record
 from annotate.models import Item, Member, Role
 from annotate.tasks import Task
 from annotate.views.access import for_reviewers
@@ -40,6 +41,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
     if request.method == "POST" and member.role == Role.LEAD:
         automatic = request.POST.get("automatic") == "on"
         asked = review.set_automatic(project, automatic=automatic)
+        record(member, f"Turned automatic extra votes {'on' if automatic else 'off'}")
         told = f"Undecided items now ask for more votes by themselves; {counted(asked, 'item')} just did."
         messages.success(request, told if automatic else "Undecided items now wait for a reviewer.")
         return redirect(request.get_full_path())
@@ -74,7 +76,9 @@ def act(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     try:
         if not form.is_valid():
             raise TercetError("A reason may have 2,000 characters at most.")
-        messages.success(request, f"Item {item.key}: {_perform(form, item, member)}")
+        told = f"Item {item.key}: {_perform(form, item, member)}"
+        record(member, told)
+        messages.success(request, told)
     except TercetError as error:
         messages.error(request, str(error))
         typed = {name: request.POST.get(name, "")[:2000].replace("\0", "") for name in ("label", "reason")}
@@ -96,6 +100,7 @@ def correct(request: HttpRequest, member: Member, number: int) -> HttpResponse:
             }
             fields = display.from_written(task, texts)
             new = review.correct(item, fields=fields, reason=form.cleaned_data["reason"], by=member)
+            record(member, f"Item {item.key}: replaced by item {new.key}.")
             messages.success(
                 request, f"Item {new.key} replaces item {item.key}, and is queued for labelling."
             )

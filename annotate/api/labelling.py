@@ -1,9 +1,9 @@
 """The routes of the labelling page. Whatever they answer, an annotator sees."""
 
 import math
-from typing import Any
 
 from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
 from rest_framework.exceptions import NotFound
@@ -12,17 +12,18 @@ from rest_framework.response import Response
 
 from annotate import queue, voting
 from annotate.api.authentication import acting_member
+from annotate.api.base import valid
 from annotate.display import for_annotator
 from annotate.manual import current_manual
 from annotate.models import Assignment, Member
 from tercet import sql
 
 
-class _NextRequest(serializers.Serializer):
+class _Next(serializers.Serializer):
     count = serializers.IntegerField(min_value=1, max_value=queue.MAX_HELD, default=1)
 
 
-class _VoteRequest(serializers.Serializer):
+class _Vote(serializers.Serializer):
     label = serializers.CharField(max_length=200)  # type: ignore[assignment]
     revision = serializers.IntegerField(min_value=0, max_value=10**9, default=None, allow_null=True)
     seconds = serializers.FloatField(min_value=0, default=None, allow_null=True)
@@ -33,14 +34,36 @@ class _VoteRequest(serializers.Serializer):
         return seconds
 
 
-class _FlagRequest(serializers.Serializer):
+class _Flag(serializers.Serializer):
     comment = serializers.CharField(max_length=2000)
 
 
+class _Assignment(serializers.Serializer):
+    id = serializers.CharField()
+    fields = serializers.DictField()  # type: ignore[assignment]
+    marked = serializers.DictField(required=False, help_text="The text before, in and after each target.")
+    skipped = serializers.BooleanField()
+
+
+class _Turn(serializers.Serializer):
+    state = serializers.ChoiceField(["open", "waiting", "done"])
+    assignments = _Assignment(many=True)
+
+
+class _Stored(serializers.Serializer):
+    label = serializers.CharField()  # type: ignore[assignment]
+    revision = serializers.IntegerField()
+
+
+@extend_schema(request=_Next, responses=_Turn)
 @api_view(["POST"])
 def next_items(request: Request, slug: str) -> Response:
+    """Get items to label
+
+    What you hold already comes first. `count` is how many to hold in all.
+    """
     member = acting_member(request, slug)
-    turn = queue.next_assignments(member, **_valid(_NextRequest, request))
+    turn = queue.next_assignments(member, **valid(_Next, request.data))
     assignments = [
         {
             "id": assignment.token,
@@ -57,32 +80,35 @@ def next_items(request: Request, slug: str) -> Response:
     return response
 
 
+@extend_schema(request=_Vote, responses=_Stored)
 @api_view(["PUT"])
 def vote(request: Request, token: str) -> Response:
+    """Cast or change a vote
+
+    It is safe to send again. A revision that is not above the stored one changes nothing.
+    """
     assignment = _own_assignment(request, token)
-    stored = voting.cast_vote(assignment, **_valid(_VoteRequest, request))
+    stored = voting.cast_vote(assignment, **valid(_Vote, request.data))
     # Whether the vote counted would tell of other people's votes, so it is not said.
     return Response(
         {"label": assignment.member.project.task.label_names[stored.label], "revision": stored.revision}
     )
 
 
+@extend_schema(request=None, responses=dict)
 @api_view(["POST"])
 def skip(request: Request, token: str) -> Response:
+    """Leave an item for later"""
     queue.skip(_own_assignment(request, token))
     return Response({})
 
 
+@extend_schema(request=_Flag, responses=dict)
 @api_view(["POST"])
 def flag(request: Request, token: str) -> Response:
-    voting.flag(_own_assignment(request, token), **_valid(_FlagRequest, request))
+    """Flag an item for review"""
+    voting.flag(_own_assignment(request, token), **valid(_Flag, request.data))
     return Response({})
-
-
-def _valid(kind: type[serializers.Serializer], request: Request) -> dict[str, Any]:
-    serializer = kind(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
 
 
 def _own_assignment(request: Request, token: str) -> Assignment:

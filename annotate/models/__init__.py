@@ -1,3 +1,4 @@
+from annotate.models.activity import Activity, Strike
 from annotate.models.items import Event, Import, Item
 from annotate.models.people import ApiToken, Invite, Member, Role, Ticket, User
 from annotate.models.projects import ManualVersion, Project
@@ -6,6 +7,7 @@ from annotate.models.votes import Assignment, Slot, Vote, VoteChange
 from annotate.models.writing import Premise, Written
 
 __all__ = [
+    "Activity",
     "ApiToken",
     "Assignment",
     "Attempt",
@@ -21,6 +23,7 @@ __all__ = [
     "Project",
     "Role",
     "Slot",
+    "Strike",
     "Ticket",
     "User",
     "Vote",

@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import translation
 
+from annotate.accounts import is_lead
 from annotate.members import find_member
 from annotate.models import Role, User
 
@@ -41,6 +42,19 @@ for_members = _project_page(*Role)
 for_writers = _project_page(Role.LEAD, Role.WRITER)
 for_reviewers = _project_page(Role.LEAD, Role.REVIEWER)
 for_leads = _project_page(Role.LEAD)
+
+
+def for_any_lead(view: _View) -> _View:
+    """For a page that belongs to no project."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not is_lead(user_of(request)):
+            raise PermissionDenied
+        with translation.override("en"):
+            return view(request, **arguments)
+
+    return guarded
 
 
 def project_context(request: HttpRequest) -> dict[str, Any]:

@@ -1,5 +1,8 @@
 """Logging in, joining, and choosing a password."""
 
+from collections.abc import Callable
+from functools import wraps
+from http import HTTPStatus
 from typing import Any
 
 from django import forms
@@ -8,16 +11,18 @@ from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext, gettext_lazy
 
-from annotate import accounts
+from annotate import accounts, rate_limits
 from annotate.invites import accept_invite, open_invites
 from annotate.models import Invite, User
 from annotate.views.access import user_of
 from tercet.forms import Form
+from tercet.middleware import address_of
+
+_LinkView = Callable[[HttpRequest, str], HttpResponse]
 
 
 def _new_password() -> forms.CharField:
@@ -65,11 +70,42 @@ class _LoginForm(AuthenticationForm):
         self.fields["username"].label = gettext_lazy("Name")
 
 
-log_in = auth_views.LoginView.as_view(template_name="annotate/login.html", form_class=_LoginForm)
+class _LoginView(auth_views.LoginView):
+    template_name = "annotate/login.html"
+    form_class = _LoginForm
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        limits = _password_limits(request, request.POST.get("username", "")[:200])
+        if rate_limits.reached(limits):
+            return _too_many(request)
+        response = super().post(request, *args, **kwargs)
+        if response.status_code != HTTPStatus.FOUND:
+            rate_limits.strike(limits)
+        return response
+
+
+log_in = _LoginView.as_view()
 log_out = login_not_required(auth_views.LogoutView.as_view())
 
 
-@login_not_required
+def _by_link(view: _LinkView) -> Callable[..., HttpResponse]:
+    """For a page that a secret in its address opens. An address that has tried many wrong ones must wait."""
+
+    @login_not_required
+    @wraps(view)
+    def guarded(request: HttpRequest, secret: str) -> HttpResponse:
+        limits = rate_limits.link_limits(address_of(request))
+        if rate_limits.reached(limits):
+            return _too_many(request)
+        response = view(request, secret)
+        if response.status_code == HTTPStatus.NOT_FOUND:
+            rate_limits.strike(limits, detail=secret)
+        return response
+
+    return guarded
+
+
+@_by_link
 def setup(request: HttpRequest, secret: str) -> HttpResponse:
     ticket = accounts.find_ticket(secret)
     if not ticket or ticket.user:
@@ -84,7 +120,7 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
     return render(request, "annotate/setup.html", {"form": form})
 
 
-@login_not_required
+@_by_link
 def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
     ticket = accounts.find_ticket(secret)
     if not ticket or not ticket.user:
@@ -102,17 +138,20 @@ def change_password(request: HttpRequest) -> HttpResponse:
     form = _ChangePasswordForm(request.POST or None)
     form.fields["password"].label = gettext("New password")
     if form.is_valid():
+        if rate_limits.reached(limits := _password_limits(request, user.name)):
+            return _too_many(request)
         if user.check_password(form.cleaned_data["current"]):
             user.set_password(form.cleaned_data["password"])
             user.save()
             auth.update_session_auth_hash(request, user)
             messages.success(request, gettext("Your password is changed."))
             return redirect("home")
+        rate_limits.strike(limits)
         form.add_error("current", gettext("That is not your password."))
     return render(request, "annotate/password.html", {"form": form, "account": user})
 
 
-@login_not_required
+@_by_link
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     if request.user.is_authenticated:
         # Volunteers come back by the link in their chat, long after it has expired.
@@ -126,8 +165,12 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "POST" and request.user.is_authenticated:
         return _enter(request, invite, user_of(request))
     if form.is_valid():
-        with form.showing_refusals("name"), transaction.atomic():
+        if rate_limits.reached(limits := rate_limits.sign_up_limits(address_of(request))):
+            return _too_many(request)
+        with form.showing_refusals("name"):
+            # Outside any transaction: hashing a password is slow, and on SQLite every voter would wait for it.
             user = accounts.create_user(**form.cleaned_data)
+            rate_limits.strike(limits)
             auth.login(request, user)
             return _enter(request, invite, user)
     return render(request, "annotate/join.html", {"form": form, "invite": invite})
@@ -148,3 +191,14 @@ def _enter(request: HttpRequest, invite: Invite, user: User) -> HttpResponse:
 def _dead_link(request: HttpRequest, advice: str) -> HttpResponse:
     context = {"heading": gettext("This link no longer works"), "text": advice}
     return render(request, "tercet/notice.html", context, status=404)
+
+
+def _password_limits(request: HttpRequest, name: str) -> list[rate_limits.Limit]:
+    return rate_limits.password_limits(User.key_for(name), address=address_of(request))
+
+
+def _too_many(request: HttpRequest) -> HttpResponse:
+    context = {"heading": gettext("Too many tries"), "text": gettext("Wait 15 minutes, and then try again.")}
+    response = render(request, "tercet/notice.html", context, status=HTTPStatus.TOO_MANY_REQUESTS)
+    response["Retry-After"] = rate_limits.WINDOW.seconds
+    return response

@@ -11,7 +11,7 @@ from annotate.models import Member
 from annotate.reading.formats import ENDINGS
 from annotate.uploads import find_upload, save_upload
 from annotate.views.access import for_leads
-from annotate.views.jobs import follow, job_progress
+from annotate.views.jobs import job_progress, started
 from annotate.views.reading_form import ReadingForm
 from tercet.errors import TercetError
 from tercet.forms import Form
@@ -59,7 +59,7 @@ def preview(request: HttpRequest, member: Member, token: str) -> HttpResponse:
         and not (report["errors"] or report["repeats"])
     ):
         try:
-            return follow(request, jobs.start_import(project, file, options), project.slug)
+            return started(request, jobs.start_import(project, file, options), member)
         except TercetError as error:
             messages.error(request, str(error))
     form.offer_columns(column for column, *_ in report["columns"])
@@ -77,9 +77,7 @@ def preview(request: HttpRequest, member: Member, token: str) -> HttpResponse:
 def undo(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     project = member.project
     try:
-        return follow(
-            request, jobs.start_undo(get_object_or_404(project.imports, pk=pk, done=True)), project.slug
-        )
+        return started(request, jobs.start_undo(get_object_or_404(project.imports, pk=pk, done=True)), member)
     except TercetError as error:
         messages.error(request, str(error))
         return redirect("upload", project.slug)

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from annotate.activity import record
 from annotate.models import Member
 from annotate.views.access import for_leads
 from tercet.jobs import control
@@ -18,6 +19,11 @@ def job_progress(job: Job) -> dict[str, Any]:
     minutes = round(left.total_seconds() / 60) if left else None
     words = "" if minutes is None else f"about {minutes:,} min left" if minutes else "under a minute left"
     return {"job": job, "waiting": control.waiting_for(job), "time_left": words}
+
+
+def started(request: HttpRequest, job: Job, member: Member) -> HttpResponse:
+    record(member, job.title)
+    return follow(request, job, member.project.slug)
 
 
 def follow(request: HttpRequest, job: Job, slug: str) -> HttpResponse:
@@ -34,6 +40,7 @@ def watch(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk, scope=member.project.scope)
     if request.method == "POST":
         control.cancel(job)
+        record(member, f"Cancelled: {job.title}")
         return redirect(request.path)
     if job.state == Job.State.DONE and "X-Tercet-Poll" not in request.headers:
         return follow(request, job, member.project.slug)

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotate import display
+from annotate.activity import record
 from annotate.manual import current_manual, mark_read, render_markdown, save_manual
 from annotate.models import Member
 from annotate.tasks import Task
@@ -89,6 +90,7 @@ def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
         kept = [e.example() for e in examples if e.cleaned_data and not e.cleaned_data.get("DELETE")]
         with form.showing_refusals():
             saved = save_manual(project, examples=kept, **form.cleaned_data)
+            record(member, f"Saved version {saved.number} of the manual")
             messages.success(request, f"The manual is saved as version {saved.number}.")
             return redirect("edit-manual" if "more" in request.POST else "manual", project.slug)
         form.data = {**request.POST.dict(), "based_on": manual.number}

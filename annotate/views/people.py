@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate import accounts, invites, members
+from annotate.activity import record
 from annotate.jobs import start_setting_aside
 from annotate.models import ApiToken, Member, Role
 from annotate.views.access import absolute, for_leads, user_of
@@ -38,6 +39,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     form = _InviteForm(request.POST or None)
     if form.is_valid():
         invites.create_invite(project, **form.cleaned_data)
+        record(member, f"Made an invite link for the role {form.cleaned_data['role']}")
         messages.success(request, "The link is ready. One link serves any number of people.")
         return redirect("people", project.slug)
     everyone = project.members.annotate(
@@ -59,6 +61,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def revoke_invite(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     invites.revoke_invite(get_object_or_404(member.project.invites, pk=pk))
+    record(member, "Revoked an invite link")
     messages.success(request, "The link no longer works. Those who joined by it are still members.")
     return redirect("people", member.project.slug)
 
@@ -71,15 +74,18 @@ def change_member(request: HttpRequest, member: Member, pk: int) -> HttpResponse
     try:
         if action == "reset" and person.user:
             link = absolute(request, accounts.reset_link(person.user, issuer=user_of(request)))
+            record(member, "Made a password link", about=person)
             advice = "Send it to them alone. It works once, within two days."
             return _show_secret(request, f"Password link for {person.name}", link, advice)
         if action == "token":
-            return _show_token(request, person)
+            return _show_token(request, person, by=member)
         if action == "revoke-tokens":
             person.tokens.all().delete()
+            record(member, "Revoked API tokens", about=person)
             messages.success(request, f"The API tokens of {person.name} no longer work.")
         elif action in ("deactivate", "reactivate"):
             members.set_active(person, active=action == "reactivate", by=member)
+            record(member, f"{action.capitalize()}d", about=person)
             messages.success(request, f"{person.name} is {action}d. Their votes still count.")
     except TercetError as error:
         messages.error(request, str(error))
@@ -95,7 +101,7 @@ def add_program(request: HttpRequest, member: Member) -> HttpResponse:
             # Otherwise a lead could pull a stranger's account into their project.
             if accounts.find_user(form.cleaned_data["name"]):
                 raise TercetError(f"The name {quote(form.cleaned_data['name'])} is taken.")
-            return _show_token(request, members.add_member(member.project, **form.cleaned_data))
+            return _show_token(request, members.add_member(member.project, **form.cleaned_data), by=member)
     messages.error(request, " ".join(str(text) for texts in form.errors.values() for text in texts))
     return redirect("people", member.project.slug)
 
@@ -109,6 +115,7 @@ def link(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         raise Http404
     try:
         doubled = link_voter(voter, member=people.get(chosen))
+        record(member, f"{'Linked' if chosen else 'Unlinked'} an imported voter", about=voter)
     except TercetError as error:
         messages.error(request, str(error))
     else:
@@ -125,10 +132,14 @@ def link(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @require_POST
 def set_aside(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     person = get_object_or_404(member.project.members, pk=pk, same_as=None)
-    return follow(request, start_setting_aside(person, aside="back" not in request.POST), member.project.slug)
+    aside = "back" not in request.POST
+    job = start_setting_aside(person, aside=aside)
+    record(member, "Set votes aside" if aside else "Put votes back", about=person)
+    return follow(request, job, member.project.slug)
 
 
-def _show_token(request: HttpRequest, person: Member) -> HttpResponse:
+def _show_token(request: HttpRequest, person: Member, *, by: Member) -> HttpResponse:
+    record(by, "Made an API token", about=person)
     advice = "A program sends it as “Authorization: Token …”. It works in this project alone."
     return _show_secret(request, f"API token for {person.name}", members.issue_token(person), advice)
 

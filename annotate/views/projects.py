@@ -4,18 +4,17 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.text import slugify
 
 from annotate.accounts import led_projects
-from annotate.models import Member, Project
-from annotate.projects import change_project, create_project
+from annotate.activity import record
+from annotate.models import Member
+from annotate.projects import change_project, create_project, free_slug, projects_of
 from annotate.tasks import Task, builtin_tasks, parse_task
 from annotate.tasks.definition import MAX_VOTES
 from annotate.tasks.loading import MAX_TASK_BYTES, task_from_words
-from annotate.views.access import for_leads, user_of
+from annotate.views.access import for_any_lead, for_leads, user_of
 from tercet.forms import Form, TextField
 
 
@@ -89,26 +88,23 @@ class _SettingsForm(Form):
 def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     led = set(led_projects(user))
-    projects = led | set(Project.objects.filter(members__user=user, members__active=True))
-    rows = [(project, project in led) for project in sorted(projects, key=lambda p: p.created, reverse=True)]
+    rows = [(project, project in led) for project in projects_of(user).order_by("-pk")]
     return render(request, "annotate/home.html", {"projects": rows, "may_create": user.is_admin or bool(led)})
 
 
+@for_any_lead
 def new_project(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
-    if not (user.is_admin or led_projects(user).exists()):
-        raise PermissionDenied
     form = _NewProjectForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with form.showing_refusals():
             data = form.cleaned_data
             project = create_project(
-                slug=data["slug"].lower() or _free_slug(data["title"]),
+                slug=data["slug"].lower() or free_slug(data["title"]),
                 task=form.chosen_task(),
                 votes=data["votes"],
                 language=data["language"],
                 title=data["title"],
-                lead=user,
+                lead=user_of(request),
             )
             return redirect("project", project.slug)
     return render(request, "annotate/new_project.html", {"form": form})
@@ -123,15 +119,7 @@ def project_settings(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals("language"):
             change_project(project, **form.cleaned_data)
+            record(member, f"Changed the settings: {', '.join(form.changed_data) or 'none'}")
             messages.success(request, "The settings are saved.")
             return redirect("settings", project.slug)
     return render(request, "annotate/settings.html", {"form": form})
-
-
-def _free_slug(title: str) -> str:
-    slug = base = slugify(title)[:45].strip("-_") or "project"
-    copy = 1
-    while Project.objects.filter(slug=slug).exists():
-        copy += 1
-        slug = f"{base}-{copy}"
-    return slug

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate import display, training
+from annotate.activity import record
 from annotate.models import Exercise, Member
 from annotate.tasks import Task
 from annotate.uploads import uploaded
@@ -84,6 +85,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
             training.add_exercise(project, fields=display.from_written(task, pair.texts()), **details)
             done = "The pair is added."
     if done:
+        record(member, f"Training: {done}")
         messages.success(request, done)
         return redirect(request.path)
     scores, choices = training.control_scores(project), display.choices(task)
@@ -114,6 +116,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
 def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     try:
         training.remove_exercise(get_object_or_404(member.project.exercises, pk=pk))
+        record(member, "Training: A pair is removed.")
     except TercetError as error:
         messages.error(request, str(error))
     return redirect("training", member.project.slug)
@@ -122,5 +125,7 @@ def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 @for_leads
 @require_POST
 def let_in(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    member.project.members.filter(pk=pk).update(qualified=True)
+    person = get_object_or_404(member.project.members, pk=pk)
+    Member.objects.filter(pk=pk).update(qualified=True)
+    record(member, "Let in without the qualification", about=person)
     return redirect("training", member.project.slug)

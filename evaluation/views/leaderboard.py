@@ -12,6 +12,7 @@ from evaluation.leaderboard import DOWNLOADS, download, ranked_runs
 from evaluation.models import Run
 from evaluation.results import compare_runs
 from tercet.errors import TercetError
+from tercet.views import attachment
 
 
 @for_reviewers
@@ -26,11 +27,8 @@ def leaderboard(request: HttpRequest, member: Member, number: int) -> HttpRespon
     project = member.project
     release = get_object_or_404(Release.of(project), number=number)
     if (ending := request.GET.get("download", "")) in DOWNLOADS:
-        attachment = {
-            "Content-Disposition": f'attachment; filename="{project.slug}-{number}-leaderboard.{ending}"'
-        }
-        return HttpResponse(
-            download(release, ending), f"{DOWNLOADS[ending]}; charset=utf-8", headers=attachment
+        return attachment(
+            download(release, ending), f"{project.slug}-{number}-leaderboard.{ending}", DOWNLOADS[ending]
         )
     runs = list(Run.of(project).filter(release=release).order_by("-pk"))
     stopped = [run for run in runs if run.job and not (run.results or run.job.is_open)]

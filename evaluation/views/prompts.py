@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotate.activity import record
 from annotate.models import Item, Member, Project
 from annotate.tasks import Prompt
 from annotate.views.access import for_leads
@@ -67,6 +68,7 @@ def prompts(request: HttpRequest, member: Member) -> HttpResponse:
             preview = shown(prompt := form.prompt())
             if "save" in request.POST:
                 save_prompt(project, form.cleaned_data["name"].lower(), prompt)
+                record(member, f"Saved the prompt {form.cleaned_data['name'].lower()}")
                 messages.success(request, "The prompt is saved.")
                 return redirect("prompts", project.slug)
     listed = [(name, shown(prompt)) for name, prompt in known.items()]

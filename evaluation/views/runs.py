@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from adjudicate.entries import Entry
 from annotate import display
+from annotate.activity import record
 from annotate.models import Member, Role
 from annotate.tasks import Task
 from annotate.views.access import for_reviewers
@@ -39,7 +40,9 @@ def _act(request: HttpRequest, member: Member, run: Run) -> HttpResponse:
     assert run.job
     if member.role != Role.LEAD:
         raise PermissionDenied
-    action = request.POST.get("action")
+    action = request.POST.get("action", "")
+    if done := {"remove": "Removed", "cancel": "Cancelled", "resume": "Resumed"}.get(action):
+        record(member, f"{done} the run of {run.name} on {run.release}")
     if action == "remove":
         remove_run(run)
         return redirect("leaderboard", member.project.slug, run.release.number)

@@ -16,11 +16,16 @@ from annotate.views.access import for_leads
 from evaluation.models import Run
 from evaluation.prompting import DEFAULT_SEED, RULES
 from evaluation.prompts import default_prompt, project_prompts
-from evaluation.runs import COMMONEST, MAX_SHOTS, ModelSettings, start_model_run, start_predictions_run
+from evaluation.runs import (
+    COMMONEST,
+    MAX_SHOTS,
+    ModelSettings,
+    set_going,
+    start_model_run,
+    start_predictions_run,
+)
 from evaluation.scorers import DTYPES
 from tercet.forms import Form
-from tercet.jobs.models import LOCAL
-from tercet.jobs.running import run_here
 
 
 class _SplitForm(Form):
@@ -109,7 +114,7 @@ def new_run(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         with form.showing_refusals():
             data = dict(form.cleaned_data)
             split, limit = data.pop("split"), data.pop("limit")
-            return _started(start_model_run(release, ModelSettings(**data), split=split, limit=limit))
+            return _started(start_model_run(release, ModelSettings(**data), split=split, limit=limit), member)
     return render(request, "evaluation/new_run.html", {"form": form, "release": release})
 
 
@@ -126,7 +131,9 @@ def upload_predictions(request: HttpRequest, member: Member, number: int) -> Htt
             )
             upload = save_upload(member.project, data.pop("file"))
             try:
-                return _started(start_predictions_run(release, upload.path, file_name=upload.name, **data))
+                return _started(
+                    start_predictions_run(release, upload.path, file_name=upload.name, **data), member
+                )
             except ReadError as error:
                 for finding in error.report.errors[:50]:  # this form has fields in place of options
                     form.add_error(None, error.report.line(finding._replace(option="")))
@@ -135,7 +142,6 @@ def upload_predictions(request: HttpRequest, member: Member, number: int) -> Htt
     return render(request, "evaluation/upload.html", {"form": form, "release": release})
 
 
-def _started(run: Run) -> HttpResponse:
-    if run.job and run.job.queue == LOCAL:
-        run_here(run.job)
+def _started(run: Run, member: Member) -> HttpResponse:
+    set_going(run, by=member)
     return redirect("leaderboard", run.release.project.slug, run.release.number)

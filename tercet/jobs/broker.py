@@ -35,6 +35,7 @@ app.add_defaults(
         "broker_connection_max_retries": None,
         "broker_connection_retry_on_startup": True,
         "task_ignore_result": True,
+        "worker_cancel_long_running_tasks_on_connection_loss": False,
         "worker_enable_remote_control": False,
         "worker_hijack_root_logger": False,
         "worker_prefetch_multiplier": 1,

@@ -54,6 +54,11 @@ def work(queues: Sequence[str]) -> None:
     app.Worker(hostname=name, queues=list(queues), pool_cls="solo", loglevel="WARNING", **options).start()
 
 
+def alive_here() -> bool:
+    here = Worker.objects.filter(name__endswith=f"@{socket.gethostname()}")
+    return here.filter(seen__gt=timezone.now() - lease()).exists()
+
+
 def _claim(queue: str) -> running.Step | None:
     return running.claim(running.claimable().filter(job__queue=queue))
 

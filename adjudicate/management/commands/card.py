@@ -4,6 +4,7 @@ from django.core.management.base import CommandParser
 
 from adjudicate.datasets import write_for_card
 from adjudicate.exports.card import WRITTEN
+from annotate.activity import record_command
 from annotate.projects import find_project
 from tercet.command import TercetCommand
 
@@ -18,8 +19,8 @@ class Command(TercetCommand):
 
     def handle(self, *, slug: str, **arguments: Any) -> None:
         project = find_project(slug)
-        write_for_card(
-            project, **{topic: arguments[topic] for topic in WRITTEN if arguments[topic] is not None}
-        )
+        if texts := {topic: arguments[topic] for topic in WRITTEN if arguments[topic] is not None}:
+            write_for_card(project, **texts)
+            record_command(project, "Saved the card's texts")
         for topic, heading in WRITTEN.items():
             self.stdout.write(f"{heading}: {project.card.get(topic) or 'not stated'}")

@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import FORMATS, export
 from adjudicate.releases import find_release
+from annotate.activity import record_command
 from annotate.projects import find_project
 from tercet.command import TercetCommand
 
@@ -29,8 +30,8 @@ class Command(TercetCommand):
         self, *, name: str, output: Path, format: str, exact: bool, only_gold: bool, rulings: bool, **_: Any
     ) -> None:
         release = find_release(name) if "@" in name else None
-        dataset = gather(
-            release.project if release else find_project(name), release, format=format, rulings=rulings
-        )
+        project = release.project if release else find_project(name)
+        dataset = gather(project, release, format=format, rulings=rulings)
         self.note("\n".join(export(dataset, output, format=format, exact=exact, only_gold=only_gold)))
+        record_command(project, f"Exporting {name} as {format}")
         self.stdout.write(str(output))

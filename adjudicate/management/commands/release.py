@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from adjudicate.freezing import make_release
 from adjudicate.releases import describe_release
 from adjudicate.splits import EXAMPLE, parse_shares
+from annotate.activity import record_command
 from annotate.projects import find_project
 from tercet.command import TercetCommand, whole_number
 
@@ -22,6 +23,7 @@ class Command(TercetCommand):
             find_project(slug), shares=parse_shares(splits) if splits else (), seed=seed
         )
         if is_new:
+            record_command(release.project, "Making a release")
             self.note("\n".join([*describe_release(release), *release.facts["shared_examples"]]))
         else:
             self.note("Nothing has changed since the last release.")

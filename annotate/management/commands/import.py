@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotate.activity import record_command
 from annotate.importing import import_file
 from annotate.projects import find_project
 from annotate.reading import ReadError
@@ -33,6 +34,8 @@ class Command(TercetCommand):
         if repeats:
             self.stdout.write(f"This file was already imported, as {quote(repeats.name)}. Nothing was added.")
             return
+        if not dry_run:
+            record_command(project, f"Importing {report.name}")
         self.note("\n".join(describe(report)))
         waiting = report.items - report.complete
         self.stdout.write(

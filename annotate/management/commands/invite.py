@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotate.activity import record_command
 from annotate.invites import DEFAULT_DAYS, create_invite, invite_path
 from annotate.models import Role
 from annotate.projects import find_project
@@ -19,5 +20,6 @@ class Command(TercetCommand):
 
     def handle(self, *, slug: str, role: str, days: int, **_: Any) -> None:
         invite = create_invite(find_project(slug), role=role, days=days)
+        record_command(invite.project, f"Made an invite link for the role {role}")
         self.note(f"Until {invite.expires:%Y-%m-%d}, anyone with this link can join as {role}.")
         self.stdout.write(site_address() + invite_path(invite))

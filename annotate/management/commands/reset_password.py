@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.accounts import find_user, reset_link
+from annotate.activity import record_command
 from annotate.models import User
 from tercet.command import TercetCommand
 from tercet.datafolder import site_address
@@ -20,4 +21,6 @@ class Command(TercetCommand):
         if not (user := find_user(name)):
             advice = suggest(name, User.objects.values_list("name", flat=True))
             raise TercetError(f"Nobody here is called {quote(name)}. {advice}")
+        for member in user.memberships.all():
+            record_command(member.project, "Made a password link", about=member)
         self.stdout.write(site_address() + reset_link(user))

@@ -6,6 +6,7 @@ from django.core.management.base import CommandParser
 
 from adjudicate.models import Release
 from adjudicate.releases import find_release
+from annotate.activity import record_command
 from annotate.reading import ReadingOptions
 from annotate.reading.arguments import add_file_options, pair
 from evaluation.leaderboard import percent, setup_of
@@ -51,6 +52,7 @@ class Command(TercetCommand):
     def handle(self, *, name: str, json: bool, **arguments: Any) -> None:
         run = self._start(find_release(name), arguments)
         assert run.job
+        record_command(run.release.project, f"Scoring {run.name} on {run.release}")
         self._reported = time.monotonic()
         try:
             run_here(run.job, watch=self._report)

@@ -13,7 +13,7 @@ from waitress.server import create_server
 
 from annotate.accounts import setup_link
 from annotate.invites import create_invite, invite_path
-from annotate.reading.limits import MAX_BYTES
+from annotate.middleware import LARGEST_REQUEST
 from tercet import datafolder
 from tercet.command import TercetCommand
 from tercet.demo import ensure_demo
@@ -36,7 +36,7 @@ class Command(TercetCommand):
             # We cannot know by which name or address a phone will reach this machine.
             settings.ALLOWED_HOSTS = ["*"]
             self.note(
-                "Open to other machines, without HTTPS. See docs/running.md before using a public network."
+                "Open to other machines, without HTTPS. See docs/deployment.md before using a public network."
             )
         else:
             settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
@@ -54,9 +54,11 @@ class Command(TercetCommand):
             threads=6,
             connection_limit=900,
             asyncore_use_poll=True,
-            max_request_body_size=MAX_BYTES + 100_000,
+            max_request_body_size=LARGEST_REQUEST,
             ident="Tercet",
+            clear_untrusted_proxy_headers=not settings.BEHIND_PROXY,
         )
+        datafolder.mark_in_use()
         self._announce(demo=demo)
         connection.close()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))

@@ -3,9 +3,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from tercet import datafolder
 from tercet.command import TercetCommand
+from tercet.errors import TercetError
 from tercet.jobs.models import WORKER_QUEUES
-from tercet.jobs.worker import exit_with_parent, work
+from tercet.jobs.worker import alive_here, exit_with_parent, work
 
 
 class Command(TercetCommand):
@@ -13,12 +15,20 @@ class Command(TercetCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--queue", choices=WORKER_QUEUES, help="both by default")
+        parser.add_argument(
+            "--check", action="store_true", help="only ask whether one is running on this host"
+        )
         parser.add_argument("--embedded", action="store_true", help=argparse.SUPPRESS)
 
-    def handle(self, *, queue: str | None, embedded: bool, **_: Any) -> None:
+    def handle(self, *, queue: str | None, check: bool, embedded: bool, **_: Any) -> None:
+        if check:
+            if not alive_here():
+                raise TercetError("No worker on this host has shown a sign of life lately.")
+            return
         queues = [queue] if queue else WORKER_QUEUES
         if embedded:
             exit_with_parent()
         else:
+            datafolder.mark_in_use()
             self.note(f"Waiting for jobs on: {', '.join(queues)}. Ctrl+C stops this worker.")
         work(queues)

@@ -1,0 +1,1 @@
+"""The REST API: items, statistics, releases and exports."""

@@ -1,0 +1,108 @@
+"""Items with their votes and verdicts, and the figures on them all."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from adjudicate.live import item_entries, project_summary
+from adjudicate.searching import STATUSES, find_items
+from annotate.api.base import ProjectView, Strict, optional_text, valid
+from annotate.models import Item
+from tercet.errors import TercetError
+from tercet.text import quote, suggest
+
+
+class _Filter(Strict):
+    q = optional_text(300, help_text="Words of the text or the id.")
+    status = serializers.ChoiceField(STATUSES, required=False)
+    label = optional_text(help_text="The verdict's.")  # type: ignore[assignment]
+    source = optional_text()  # type: ignore[assignment]
+    id = serializers.ListField(child=serializers.CharField(max_length=200), max_length=200, default=list)
+    also_known = ("page", "page_size")
+
+
+class _Ballot(serializers.Serializer):
+    voter = serializers.CharField(help_text="The pseudonym that exports use. Empty if anonymous.")
+    label = serializers.CharField()  # type: ignore[assignment]
+    by_author = serializers.BooleanField()
+    counted = serializers.BooleanField()
+    time = serializers.CharField()
+
+
+class _Item(serializers.Serializer):
+    id = serializers.CharField()
+    number = serializers.IntegerField()
+    fields = serializers.DictField()  # type: ignore[assignment]
+    source = serializers.CharField()  # type: ignore[assignment]
+    split = serializers.CharField()
+    status = serializers.ChoiceField(STATUSES[:-1])
+    label = serializers.CharField(allow_null=True)  # type: ignore[assignment]
+    score = serializers.FloatField(allow_null=True, help_text="The mean grade, in a graded task.")
+    ruling = serializers.CharField(allow_null=True)
+    wanted = serializers.IntegerField()
+    votes = _Ballot(many=True)
+
+
+class Estimate(serializers.Serializer):
+    value = serializers.FloatField(allow_null=True)
+    low = serializers.FloatField(allow_null=True, required=False)
+    high = serializers.FloatField(allow_null=True, required=False)
+    n = serializers.IntegerField(required=False)
+    reason = serializers.CharField(required=False, help_text="Why there is no value.")
+
+
+class StatsShape(serializers.Serializer):
+    class Meta:
+        ref_name = "Stats"
+
+    items = serializers.IntegerField()
+    pending = serializers.IntegerField()
+    gold = serializers.IntegerField()
+    majority = serializers.IntegerField()
+    undecided = serializers.IntegerField()
+    given = serializers.IntegerField()
+    votes = serializers.IntegerField()
+    labels = serializers.DictField(child=serializers.IntegerField())
+    sources = serializers.DictField(child=serializers.DictField(child=serializers.IntegerField()))
+    agreement = serializers.DictField(child=Estimate())
+
+
+class Items(ProjectView):
+    reviewers_read = True
+
+    @extend_schema(parameters=[_Filter], responses=_Item(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """List items, in import order"""
+        filters, task = valid(_Filter, request.query_params), self.project.task.judged
+        label = task.find_label(name) if (name := filters.pop("label")) else None
+        if name and label is None:
+            raise TercetError(f"{quote(name)} is not a label. {suggest(name, task.label_names)}")
+        items = find_items(self.project, label=label, ids=filters.pop("id"), **filters)
+        return self.paged(
+            items.values_list("pk", flat=True), lambda page: _Item(list(self._describe(page)), many=True).data
+        )
+
+    def _describe(self, page: list[int]) -> Iterator[dict[str, Any]]:
+        votes, outcomes = self.project.task.label_names, dict(enumerate(self.project.task.judged.label_names))
+        for _, number, entry in item_entries(self.project, Item.objects.filter(pk__in=page), ballots=True):
+            named = {
+                "number": number,
+                "status": entry.verdict.status.value,
+                "label": outcomes.get(entry.verdict.label),  # type: ignore[arg-type]
+                "ruling": outcomes.get(entry.ruling),  # type: ignore[arg-type]
+                "votes": [ballot._asdict() | {"label": votes[ballot.label]} for ballot in entry.ballots],
+            }
+            yield entry._asdict() | named
+
+
+class Stats(ProjectView):
+    reviewers_read = True
+
+    @extend_schema(responses=StatsShape)
+    def get(self, request: Request, slug: str) -> Response:
+        """Count verdicts and measure agreement"""
+        return Response(project_summary(self.project).as_json())

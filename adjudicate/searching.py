@@ -1,0 +1,39 @@
+"""Finding items by their verdict, source, voter, id or words."""
+
+from collections.abc import Sequence
+
+from django.db.models import Q, QuerySet
+
+from adjudicate.live import with_verdict
+from adjudicate.verdicts import Status
+from annotate.models import Item, Project, Vote
+from tercet.text import fold
+
+STATUSES = (*(status.value for status in Status), "excluded")
+
+
+def find_items(
+    project: Project,
+    *,
+    q: str = "",
+    status: str = "",
+    label: int | None = None,
+    source: str = "",
+    voter: int | None = None,
+    ids: Sequence[str] = (),
+) -> QuerySet[Item]:
+    """In import order. Every word of `q` must occur, whatever its case and accents."""
+    items = Item.ever_in(project).filter(excluded=status == "excluded")
+    statuses = {status} - {"", "excluded"}
+    if statuses or label is not None:
+        items = items.filter(with_verdict(project, *statuses, label=label))
+    if source:
+        items = items.filter(source=source)
+    if voter:
+        theirs = Vote.objects.filter(Q(voter=voter) | Q(voter__same_as=voter))
+        items = items.filter(pk__in=theirs.values("item"))
+    if ids:
+        items = items.filter(key__in=ids)
+    for word in fold(q).split():
+        items = items.filter(search__contains=word)
+    return items.order_by("number")

@@ -1,0 +1,70 @@
+"""What the routes for leads share: the guard, paging, and reading a request."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.pagination import PageNumberPagination
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotate.api.authentication import acting_member
+from annotate.models import Member, Project, Role
+from tercet.text import suggest
+
+
+class Pages(PageNumberPagination):
+    page_size = 100
+    page_size_query_param = "page_size"
+    max_page_size = 1000
+
+
+class PagedView(APIView):
+    pagination_class = Pages
+
+    def paged(self, rows: QuerySet[Any], describe: Callable[[list[Any]], Iterable[Any]]) -> Response:
+        pages = self.pagination_class()
+        return pages.get_paginated_response(list(describe(pages.paginate_queryset(rows, self.request) or [])))
+
+
+class ProjectView(PagedView):
+    """Leads may do anything, and reviewers may read what they can read in the browser."""
+
+    reviewers_read = False
+    member: Member
+    project: Project
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.member = acting_member(request, self.kwargs["slug"])
+        self.project = self.member.project
+        reading = self.reviewers_read and request.method in SAFE_METHODS
+        if self.member.role not in ((Role.LEAD, Role.REVIEWER) if reading else (Role.LEAD,)):
+            raise PermissionDenied(f"This is for leads{' and reviewers' if reading else ''}.")
+
+
+class Strict(serializers.Serializer):
+    """Refuses a name that it does not know: a misspelt option would otherwise be ignored in silence."""
+
+    also_known: tuple[str, ...] = ()
+
+    def to_internal_value(self, data: Any) -> Any:
+        known = [*self.fields, *self.also_known]
+        if isinstance(data, dict) and (unknown := [name for name in data if name not in known]):
+            advice = f"There is no such option. {suggest(unknown[0], known)}"
+            raise serializers.ValidationError({ascii(unknown[0][:100])[1:-1]: [advice]})
+        return super().to_internal_value(data)
+
+
+def valid(kind: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+    serializer = kind(data=data)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def optional_text(longest: int = 200, **more: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=longest, allow_blank=True, default="", **more)

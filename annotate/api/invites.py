@@ -1,0 +1,58 @@
+"""Invite links."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotate import invites
+from annotate.activity import record
+from annotate.api.base import ProjectView, Strict, valid
+from annotate.models import Invite, Role
+from annotate.views.access import absolute
+
+
+class _NewInvite(Strict):
+    role = serializers.ChoiceField(Role.values, default=Role.ANNOTATOR.value)
+    days = serializers.IntegerField(min_value=1, max_value=invites.MAX_DAYS, default=invites.DEFAULT_DAYS)
+
+
+class _Invite(serializers.Serializer):
+    id = serializers.IntegerField()
+    link = serializers.SerializerMethodField()
+    role = serializers.CharField()
+    expires = serializers.DateTimeField()
+    uses = serializers.IntegerField()
+
+    def get_link(self, invite: Invite) -> str:
+        return absolute(self.context["request"], invites.invite_path(invite))
+
+
+class Invites(ProjectView):
+    @extend_schema(responses=_Invite(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """List the invite links that still work"""
+        usable = invites.open_invites().filter(project=self.project).order_by("pk")
+        return self.paged(usable, lambda page: map(self._describe, page))
+
+    @extend_schema(request=_NewInvite, responses={201: _Invite})
+    def post(self, request: Request, slug: str) -> Response:
+        """Make an invite link"""
+        invite = invites.create_invite(self.project, **valid(_NewInvite, request.data))
+        record(self.member, f"Made an invite link for the role {invite.role}")
+        return Response(self._describe(invite), status=201)
+
+    def _describe(self, invite: Invite) -> dict[str, Any]:
+        return _Invite(invite, context={"request": self.request}).data
+
+
+class OneInvite(ProjectView):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, pk: int) -> Response:
+        """Revoke an invite link"""
+        invites.revoke_invite(get_object_or_404(self.project.invites, pk=pk))
+        record(self.member, "Revoked an invite link")
+        return Response(status=204)

@@ -1,0 +1,82 @@
+"""Asking volunteers what a probe is asked, to see how well people do."""
+
+import random
+from typing import NamedTuple
+
+from django.db import transaction
+
+from adjudicate.agreement import Estimate
+from adjudicate.live import item_verdict
+from adjudicate.verdicts import Status
+from annotate.models import Item, Project, User
+from annotate.projects import create_project, free_slug
+from annotate.reading import Record
+from annotate.reading.records import digest_of
+from annotate.storing import reserve_numbers, store_records
+from annotate.tasks import Task, builtin_tasks
+from annotate.voters import ImportedVoters
+from evaluation.metrics import Outcome, measure
+from evaluation.models import HumanSample, ProbeFile
+from evaluation.probe_sets.storing import rows_of
+from evaluation.probing.tasks import ProbingError
+
+MAX_SAMPLE = 2000
+_TASKS = {"bigram_shift": "bigram-shift", "odd_man_out": "odd-man-out"}
+_KNOWN = "known class"  # an extra column, which annotators never see
+
+
+class HumanLine(NamedTuple):
+    project: Project
+    accuracy: Estimate
+    items: int
+
+
+def task_for_people(file: ProbeFile) -> Task | None:
+    task = builtin_tasks().get(_TASKS.get(file.name, ""))
+    return task if task and {label for label, *_ in file.sizes} == set(task.label_names) else None
+
+
+@transaction.atomic
+def send_to_volunteers(file: ProbeFile, *, size: int, lead: User) -> Project:
+    """The sample is balanced, and comes from the test split, on which the models are measured too."""
+    if not (task := task_for_people(file)):
+        raise ProbingError(
+            "Only BShift, with the classes O and I, and SOMO, with O and C, can go to volunteers."
+        )
+    list(ProbeFile.objects.filter(pk=file.pk).select_for_update().values_list("pk"))
+    if earlier := HumanSample.objects.filter(file=file).first():
+        return earlier.project
+    tested, chance = (
+        [row for row in rows_of(file) if row.split == "te"],
+        random.Random(file.probe_set.checksum),
+    )
+    classes = [[row for row in tested if row.label == label] for label in task.label_names]
+    if not (each := min(size // len(classes), *map(len, classes))):
+        raise ProbingError("The test split needs a text of each class.")
+    sample = [row for rows in classes for row in chance.sample(rows, each)]
+    chance.shuffle(sample)
+    title = f"{file.task.title}: {file.probe_set.title}"
+    language = file.probe_set.report.get("options", {}).get("language", "")
+    project = create_project(slug=free_slug(title), task=task, title=title, language=language, lead=lead)
+    records = [
+        Record(0, row.id, fields, "", "", [], None, {_KNOWN: row.label}, digest_of(fields))
+        for row in sample
+        for fields in [{"text": row.text}]
+    ]
+    first = reserve_numbers(project, len(records))
+    store_records(project, records, first=first, batch=None, voters=ImportedVoters(project))
+    HumanSample.objects.create(file=file, project=project)
+    return project
+
+
+def human_line(file: ProbeFile) -> HumanLine | None:
+    """How often the volunteers' majority gives the known class. An undecided item counts as wrong."""
+    if not hasattr(file, "sample"):
+        return None
+    project, outcomes = file.sample.project, []
+    items = Item.of(project).filter(extras__has_key=_KNOWN).defer("fields", "search")
+    for item in items:
+        verdict, known = item_verdict(item, project.task), project.task.find_label(str(item.extras[_KNOWN]))
+        if verdict.status is not Status.PENDING and not verdict.given and known is not None:
+            outcomes.append(Outcome(item.pk, known, verdict.label))
+    return HumanLine(project, measure(outcomes, labels=len(project.task.labels))["accuracy"], len(items))

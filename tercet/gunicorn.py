@@ -1,0 +1,29 @@
+"""Settings for a server: `gunicorn --config python:tercet.gunicorn`. Its own options override them."""
+
+import os
+from typing import Any
+
+wsgi_app = "tercet.wsgi:application"
+bind = "127.0.0.1:8000"
+workers = int(os.environ.get("WEB_CONCURRENCY", 2))
+# Threads, so that one slow upload or download keeps no voter waiting, and never looks like a hung worker.
+worker_class, threads = "gthread", 4
+preload_app = True
+control_socket_disable = True
+
+
+def on_starting(server: Any) -> None:
+    from django.db import OperationalError, connection
+
+    from annotate.accounts import setup_link
+    from tercet import datafolder
+    from tercet.errors import TercetError
+
+    try:
+        datafolder.prepare()
+    except (TercetError, OperationalError) as error:
+        raise SystemExit(f"Tercet cannot start: {error}") from None
+    datafolder.mark_in_use()
+    if link := setup_link():
+        print(f"Create the first lead (this link works once): {datafolder.site_address()}{link}", flush=True)
+    connection.close()  # or every worker would inherit it
