@@ -35,7 +35,7 @@ def _ours(site: Site, file: Path) -> dict[str, float]:
 
 
 def _theirs(program: Path, file: Path) -> dict[str, float]:
-    with label_studio(program, file.parent) as client:
+    with label_studio(program, file.parent) as (client, _):
         voted = new_project(client)
         tasks = [
             {

@@ -2,14 +2,13 @@
 
 import os
 import subprocess
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 
-from tests.servers import free_port
+from tests.servers import answers, free_port, wait_for
 
 LABELS = ["Entailment", "Neutral", "Contradiction", "Other"]
 _CONFIG = f"""<View><Text name="p" value="$premise"/><Text name="h" value="$hypothesis"/>
@@ -25,8 +24,8 @@ _OFFLINE = {
 
 
 @contextmanager
-def label_studio(program: Path, folder: Path) -> Iterator[httpx.Client]:
-    """A client that is logged in."""
+def label_studio(program: Path, folder: Path) -> Iterator[tuple[httpx.Client, int]]:
+    """A client that is logged in, and the server's process id."""
     port = free_port()
     command = [str(program), "start", "--no-browser", "--internal-host", "127.0.0.1", "--port", str(port)]
     command += ["--username", _LOGIN["email"], "--password", _LOGIN["password"]]
@@ -34,20 +33,17 @@ def label_studio(program: Path, folder: Path) -> Iterator[httpx.Client]:
     server = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=900)
     try:
-        for _ in range(300):
-            with suppress(httpx.TransportError):
-                client.get("/user/login/")
-                break
-            time.sleep(1)
+        wait_for(lambda: answers(f"http://127.0.0.1:{port}/user/login/"), seconds=300)
+        client.get("/user/login/")
         client.post("/user/login/", data={**_LOGIN, "csrfmiddlewaretoken": client.cookies["csrftoken"]})
-        yield client
+        yield client, server.pid
     finally:
         server.kill()
         server.wait()
 
 
-def new_project(client: httpx.Client) -> int:
-    project = {"title": "Benchmark", "label_config": _CONFIG, "maximum_annotations": 3}
+def new_project(client: httpx.Client, *, votes: int = 3) -> int:
+    project = {"title": "Benchmark", "label_config": _CONFIG, "maximum_annotations": votes}
     return int(client.post("/api/projects/", json=project).raise_for_status().json()["id"])
 
 
@@ -55,3 +51,17 @@ def annotation(label: str) -> dict[str, object]:
     return {
         "result": [{"from_name": "label", "to_name": "h", "type": "choices", "value": {"choices": [label]}}]
     }
+
+
+def annotator(lead: httpx.Client, project: int, name: str) -> Callable[[], None]:
+    link = f"/user/signup/?token={lead.get('/api/invite').json()['token']}"
+    client = httpx.Client(base_url=lead.base_url, timeout=120)
+    client.get(link)
+    account = _LOGIN | {"email": f"{name}@example.org", "how_find_us": "Other", "elaborate": "Benchmark"}
+    assert client.post(link, data=account | {"csrfmiddlewaretoken": client.cookies["csrftoken"]}).is_redirect
+
+    def vote_once() -> None:
+        task = client.get(f"/api/projects/{project}/next/").raise_for_status().json()["id"]
+        client.post(f"/api/tasks/{task}/annotations/", json=annotation("Neutral")).raise_for_status()
+
+    return vote_once
