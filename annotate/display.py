@@ -29,6 +29,7 @@ class Choice(NamedTuple):
     heading: str
     key: str
     explanation: str
+    abstains: bool  # "cannot decide", which is no point on the scale
 
 
 def lines(task: Task, fields: dict[str, Any]) -> list[Line]:
@@ -83,7 +84,14 @@ def choices(task: Task) -> list[Choice]:
         for label in task.labels
     ]
     return [
-        Choice(place, name, words.name, key, words.explanation)
+        Choice(
+            place,
+            name,
+            words.name,
+            key,
+            words.explanation,
+            bool(task.outcomes) and not task.labels[place].side,
+        )
         for place, (name, words, key) in enumerate(zip(task.label_names, shown, task.keys, strict=True))
     ]
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from django.db import transaction
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 
 from annotate.manual import current_manual
 from annotate.members import lock_member, release_reservations
-from annotate.models import Attempt, Exercise, Item, Member, Project, Vote
+from annotate.models import Attempt, Event, Exercise, Item, Member, Project, Vote
 from annotate.reading import ReadingOptions, Record, read_items
 from annotate.reading.names import plain
 from annotate.reading.records import digest_of
@@ -149,6 +149,12 @@ def control_scores(project: Project) -> dict[int, tuple[int, int]]:
     )
     scores = votes.annotate(right=Count("pk", filter=Q(label=F("item__control"))), seen=Count("pk"))
     return {voter: (right, seen) for voter, right, seen in scores}
+
+
+def control_flags(project: Project) -> QuerySet[Event]:
+    """Review lists no control, so these are shown with the training."""
+    flags = Event.objects.filter(kind=Event.Kind.FLAGGED, item__in=project.exercises.values("item"))
+    return flags.select_related("by").order_by("pk")
 
 
 def open_attempt(member: Member) -> Attempt | None:

@@ -87,6 +87,16 @@ def flag(assignment: Assignment, *, comment: str) -> None:
     Item.objects.filter(pk=item.pk).update(flagged=True)
 
 
+def is_frozen(vote: Vote, item: Item) -> bool:
+    """No release holds a control, which would then stand out. So it goes as the real vote beside it does."""
+    if item.control is None:
+        return bool(item.frozen_in)
+    real = Vote.objects.filter(voter=vote.voter_id, by_author=False, item__control=None).order_by("pk")
+    releases = real.values_list("pk", "item__frozen_in")
+    beside = releases.filter(pk__lt=vote.pk).last() or releases.first()
+    return bool(beside and beside[1])
+
+
 def count_surplus(member: Member) -> None:
     """Let late votes count where whoever took their place never voted. Nobody else may be left to."""
     free = Slot.objects.filter(Slot.free(), item=OuterRef("item"))
@@ -153,7 +163,7 @@ def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: in
     if revision <= vote.revision:
         return
     if choice != vote.label:
-        if item.frozen_in:
+        if is_frozen(vote, item):
             raise Conflict(_("It is in a release and can no longer be changed."))
         vote.changes.create(label=vote.label, revision=vote.revision)
         vote.label, vote.manual = choice, member.manual_read

@@ -116,6 +116,20 @@ def test_controls_look_like_any_item_count_once_and_stay_out_of_everything(proje
     assert "Known" not in str(list(gather(project, make_release(project).release).entries()))
 
 
+def test_a_flag_on_a_control_reaches_the_lead_and_a_release_does_not_single_it_out(project, lead, caller):
+    import_rows(project, pairs(40, annotator1="Neutral"))
+    add_known(lead, "control", 1)
+    lead.post(HOME + "training/", {**SETTINGS, "control_rate": 50})
+    ann = caller("Ann")
+    ann.drain()
+    control = {"id": ann.member.assignments.exclude(item__control=None).get().token}
+    ann.client.post(f"/api/v1/assignments/{control['id']}/flag/", {"comment": "This one is odd"})
+    assert "Ann: This one is odd" in words(lead.get(HOME + "training/"))
+    assert ann.vote(control, "Other").status_code == 200
+    make_release(project)
+    assert ann.vote(control, "Neutral").status_code == 409
+
+
 def test_own_votes_can_be_changed_until_they_are_released(project, join, caller):
     import_rows(project, pairs(1, premise="=1+1"))
     ann = join("Ann")

@@ -4,7 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from annotate.models import Item, Premise
+from annotate.manual import mark_read, save_manual
+from annotate.models import Item, Member, Premise
 from annotate.projects import create_project
 from annotate.tasks import load_task
 from tests.support import Caller, import_rows, pairs
@@ -16,7 +17,9 @@ FOUR = ["Zviera spí.", "Pes je starý.", "Pes beží.", "Vlak mešká."]
 
 @pytest.fixture
 def writer(log_in):
-    return log_in("Wanda", "writer")
+    writer = log_in("Wanda", "writer")
+    mark_read(writer.member, version=1)
+    return writer
 
 
 def add(writer, premise="Pes spí.", source="Správy", **more):
@@ -40,8 +43,26 @@ def test_each_hypothesis_becomes_an_item_with_its_authors_vote(writer, caller):
 
 def test_a_draft_is_kept_and_is_no_item(writer):
     url = add(writer).url
-    assert send(writer, url, ["Half a thou"], action="autosave").status_code == 204
-    assert ("Half a thou" in writer.get(url).text, Item.objects.count()) == (True, 0)
+    assert send(writer, url, ["Half a thou"], "A new premise", action="autosave").status_code == 204
+    page = writer.get(url).text
+    assert ("Half a thou" in page, "A new premise" in page, Item.objects.count()) == (True, True, 0)
+
+
+def test_a_writer_reads_a_changed_manual_and_stops_on_failing_the_qualification(project, writer):
+    url = add(writer).url
+    save_manual(project, text="New rules.", examples=[])
+    assert writer.get(url).url == "/projects/pairs/manual/"
+    send(writer, url, FOUR[:1])
+    Member.objects.update(qualified=False)
+    send(writer, url, FOUR)
+    assert Item.objects.count() == 1
+
+
+def test_nothing_or_a_copy_of_the_premise_is_not_sent(writer):
+    url = add(writer).url
+    assert "at least one sentence" in send(writer, url, []).text
+    assert "only repeats" in send(writer, url, ["pes spí"]).text
+    assert not Item.objects.exists()
 
 
 def test_the_balance_asks_for_what_is_short_and_counts_only_ones_own(project, writer):
@@ -63,7 +84,13 @@ def test_a_pair_is_editable_until_its_first_blind_vote(writer, caller):
     fresh = ann.take()
     assert fresh["fields"]["hypothesis"] == "Niekto spí."
     ann.vote(fresh)
-    send(writer, url, ["Too late.", FOUR[1]], premise="Too late.")
+    for late in (
+        send(writer, url, ["Too late.", FOUR[1]]),
+        send(writer, url, ["Niekto spí.", FOUR[1]], "Too late."),
+    ):
+        assert ("can no longer be changed" in late.text, FOUR[1] in late.text) == (True, True)
+    assert Item.objects.count() == 1
+    writer.post(url, {"label_1": FOUR[1], "action": "send"})  # a browser sends no locked box
     assert [list(item.fields.values()) for item in Item.objects.order_by("number")] == [
         ["Pes spí.", "Niekto spí."],
         ["Pes spí.", FOUR[1]],
@@ -98,6 +125,24 @@ def test_premises_come_from_a_file_once(writer):
     ]
 
 
+@pytest.mark.parametrize("heading", ["", "Premisa\r\n"])
+def test_premises_come_from_plain_lines(writer, heading):
+    file = SimpleUploadedFile(
+        "p.txt", f'{heading}Dve deti, jedny sane.\r\n\r\n"Pes" spí; ľahol si.'.encode("cp1250")
+    )
+    writer.post(DESK, {"upload": "", "file-file": file, "file-source": "Iné"})
+    assert [p.texts["premise"] for p in Premise.objects.order_by("pk")] == [
+        "Dve deti, jedny sane.",
+        '"Pes" spí; ľahol si.',
+    ]
+
+
+def test_a_source_gets_one_name_within_a_file(writer):
+    file = SimpleUploadedFile("p.csv", "source,premise\nSprávy,A.\nspravy,B.\n".encode())
+    writer.post(DESK, {"upload": "", "file-file": file})
+    assert list(Premise.objects.values_list("source", flat=True)) == ["Správy"] * 2
+
+
 def test_a_picture_is_reencoded_and_seen_by_its_writer_and_leads_alone(writer, lead, log_in):
     assert "A picture must be" in add(writer, picture=SimpleUploadedFile("a.png", b"<svg onload=x>")).text
     file, exif = io.BytesIO(), Image.Exif()
@@ -111,6 +156,8 @@ def test_a_picture_is_reencoded_and_seen_by_its_writer_and_leads_alone(writer, l
         shown,
     )
     assert [log_in(role, role).get(url).status_code for role in ("annotator", "reviewer")] == [403, 403]
+    send(writer, url.removesuffix("picture.jpg"), FOUR[:1])
+    assert url in lead.get("/projects/pairs/items/1/").text
 
 
 class TestWordInContext:
@@ -132,3 +179,15 @@ class TestWordInContext:
             "lemma": "key", "sentence1": "😀 The key, that key.", "sentence2": "Two keys.",
             "start1": 16, "end1": 19, "start2": 4, "end2": 8,
         }  # fmt: skip
+
+    def test_the_target_is_no_give_away_but_another_word_is_warned_of(self, writer):
+        def write(number, sentence):
+            shared = {"field_lemma": "key", "field_sentence1": f"A [[key]] {number}."}
+            url = writer.post(DESK, {**shared, "source": "s"}).url
+            return writer.post(url, {**shared, "label_0": sentence, "action": "send"}, follow=True).text
+
+        for number in range(5):
+            write(number, f"[[Key]] {number}.")
+        assert "You marked “door”. Is that a form of “key”?" in write(5, "Its [[door]] keys.")
+        assert 'id="id_label_0_error"' in write(6, "No mark.")
+        assert Item.objects.count() == 5

@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, render
 from adjudicate.live import item_verdict
 from adjudicate.searching import STATUSES, find_items
 from annotate import display
-from annotate.models import Item, Member, Project, Vote
+from annotate.models import Item, Member, Project, Role, Vote, Written
 from annotate.views.access import for_reviewers
 from tercet.forms import Form
 
@@ -58,6 +58,9 @@ def browse(request: HttpRequest, member: Member) -> HttpResponse:
 def show(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     item = get_object_or_404(Item.ever_in(member.project), number=number)
     context = describe_fully(member.project, item) | {"names": True, "extras": item.extras.items()}
+    if member.role == Role.LEAD:
+        pictured = Written.objects.filter(item=item, premise__picture__isnull=False)
+        context["pictured"] = pictured.values_list("premise", flat=True).first()
     return render(request, "adjudicate/item.html", context)
 
 

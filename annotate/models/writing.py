@@ -12,6 +12,7 @@ class Premise(models.Model):
     texts = models.JSONField()  # as written, with each target as [[word]]
     picture = models.BinaryField(null=True)
     drafts = models.JSONField(default=dict)  # by the name of the label
+    draft_texts = models.JSONField(default=dict)  # changes to `texts` that are not sent yet
 
 
 class Written(models.Model):

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 
 from annotate import display, training
 from annotate.manual import render_markdown
-from annotate.models import Member
+from annotate.models import Exercise, Member
 from annotate.views.access import for_members
 
 
@@ -71,6 +71,7 @@ def qualification(request: HttpRequest, member: Member) -> HttpResponse:
     attempts = list(member.attempts.order_by("pk"))
     context = {
         "last": attempts[-1] if attempts else None,
+        "questions": project.exercises.filter(kind=Exercise.Kind.QUALIFICATION).count(),
         "tries_left": max(project.tries - len(attempts), 1),
     }
     return render(request, "annotate/qualification.html", context)

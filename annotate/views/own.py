@@ -13,7 +13,7 @@ from annotate.leaving import leave
 from annotate.models import Member
 from annotate.queue import items_left
 from annotate.views.access import for_members
-from annotate.voting import cast_vote
+from annotate.voting import cast_vote, is_frozen
 from tercet.errors import TercetError
 from tercet.text import as_spreadsheet_text
 
@@ -39,7 +39,7 @@ def votes(request: HttpRequest, member: Member) -> HttpResponse:
         {
             "lines": display.lines(task, vote.item.fields),
             "choice": choices[vote.label],
-            "token": None if vote.item.frozen_in else tokens.get(vote.item_id),
+            "token": None if is_frozen(vote, vote.item) else tokens.get(vote.item_id),
         }
         for vote in page
     ]

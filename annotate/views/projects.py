@@ -21,7 +21,7 @@ from tercet.forms import Form, TextField
 def _language_field() -> forms.CharField:
     return forms.CharField(
         label="Language of the texts",
-        help_text="A code such as sk, it or en. It tells Tercet how to read files saved by Excel.",
+        help_text="A code such as sk, it or en. It picks the starter manual, and how to read files saved by Excel.",
         required=False,
         max_length=20,
     )

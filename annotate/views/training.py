@@ -90,7 +90,9 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect(request.path)
     scores, choices = training.control_scores(project), display.choices(task)
     people = project.members.exclude(user=None).prefetch_related("attempts", "consents").order_by("pk")
+    flags = list(training.control_flags(project))
     context = {
+        "flags": flags,
         "settings": settings,
         "file": file,
         "pair": pair,

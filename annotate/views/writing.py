@@ -14,14 +14,15 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotate import display, training
+from annotate.manual import current_manual
 from annotate.models import Member, Premise, Role
-from annotate.reading.limits import MAX_TEXT
 from annotate.uploads import uploaded
 from annotate.views.access import for_writers
 from annotate.views.pair_form import PairForm
+from annotate.views.writing_form import WritingForm
 from annotate.writing import advice, pairs, premises
 from annotate.writing.pictures import reencoded
-from tercet.forms import Form, TextField
+from tercet.forms import Form
 
 
 def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
@@ -32,6 +33,11 @@ def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
             raise Http404
         if member.set_aside or training.barrier(member) == "consent":
             return redirect("label", member.project.slug)
+        if member.qualified is False:
+            return redirect("qualification", member.project.slug)
+        unread = member.role == Role.WRITER and member.manual_read != current_manual(member.project).number
+        if unread and request.method == "GET":  # what was typed meanwhile is still taken
+            return redirect("manual", member.project.slug)
         return view(request, member, **arguments)
 
     return guarded
@@ -59,38 +65,6 @@ class _PremiseForm(PairForm):
 class _FileForm(Form):
     file = forms.FileField(label=gettext_lazy("File"))
     source = _source_field(required=False)
-
-
-class _PairsForm(PairForm):
-    def __init__(self, data: Any, *, premise: Premise) -> None:
-        task, sent = premise.writer.project.task, pairs.sent_pairs(premise)
-        super().__init__(data, task=premises.premise_task(task), initial=self.initial_for(premise.texts))
-        locked = {label for label, item in sent.items() if not pairs.is_editable(item)}
-        for field in self.fields.values():
-            field.disabled = bool(locked)
-        self.shared, self.rows, last = list(self), [], task.fields[-1]
-        for choice in display.choices(task):
-            stored = (
-                display.as_written(task, sent[choice.place].fields)[last.name] if choice.place in sent else ""
-            )
-            draft = "" if choice.place in locked else premise.drafts.get(choice.name)
-            name = f"label_{choice.place}"
-            self.fields[name] = TextField(
-                rows=2, strip=False, required=False, max_length=MAX_TEXT, initial=draft or stored
-            )
-            self.fields[name].disabled = choice.place in locked
-            self.fields[name].widget.attrs["data-target"] = bool(last.target)
-            self.rows.append(
-                {
-                    "choice": choice,
-                    "field": self[name],
-                    "sent": bool(stored),
-                    "locked": choice.place in locked,
-                }
-            )
-
-    def hypotheses(self) -> dict[int, str]:
-        return {place: self.cleaned_data.get(f"label_{place}", "") for place in range(len(self.rows))}
 
 
 @_writers_page
@@ -121,6 +95,7 @@ def desk(request: HttpRequest, member: Member) -> HttpResponse:
         "form": form,
         "file": file,
         "columns": ", ".join(field.name for field in task.fields),
+        "takes_lines": premises.takes_lines(task),
         "sources": premises.known_sources(member),
         "page": page,
         "rows": [(premise, display.lines(task, premise.texts)) for premise in page],
@@ -131,11 +106,11 @@ def desk(request: HttpRequest, member: Member) -> HttpResponse:
 @_writers_page
 def write_pairs(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     premise = get_object_or_404(member.premises, pk=pk)
-    form, action = _PairsForm(request.POST or None, premise=premise), request.POST.get("action")
+    form, action = WritingForm(request.POST or None, premise=premise), request.POST.get("action")
     cautions: list[tuple[int, str]] = []
     if form.is_bound:
         valid = form.is_valid()
-        pairs.save_drafts(premise, form.hypotheses())
+        pairs.save_drafts(premise, **form.typed())
         if action == "autosave":
             return HttpResponse(status=204)
         with form.showing_refusals():

@@ -12,6 +12,7 @@ from annotate import display
 from annotate.models import Item, Member, Premise, Written
 from annotate.reading.records import digest_of
 from annotate.writing.pairs import pair_fields, sent_pairs
+from tercet.text import fold
 
 _LEANING_USES = 4
 _LEANING_SHARE = 0.8
@@ -71,7 +72,16 @@ def warnings(
             yield label, _("The project already has this pair.")
         elif any(_words(text) == _words(fields[last]) for _label, text in own):
             yield label, _("You have written this sentence before.")
-        for word in sorted(_words(fields[last])):
+        if any(_words(fields[last]) == _words(text) for text in texts.values()):
+            yield label, _("This only repeats the text above.")
+        lines = display.lines(project.task, fields)
+        for line in lines:
+            word = fields.get(target.word) if (target := project.task.targets.get(line.name)) else None
+            # Only a warning, as a language may have forms such as go and went.
+            if word and fold(line.target)[:2] != fold(word)[:2]:
+                text = _("You marked “%(marked)s”. Is that a form of “%(word)s”?")
+                yield label, text % {"marked": line.target, "word": word}
+        for word in sorted(_words(fields[last]) - _words(lines[-1].target)):
             times = uses[word][label]
             if times >= _LEANING_USES and times >= _LEANING_SHARE * uses[word].total():
                 told = {"word": word, "label": headings[label], "times": times, "all": uses[word].total()}

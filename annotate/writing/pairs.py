@@ -30,10 +30,11 @@ def pair_fields(premise: Premise, texts: dict[str, str], hypothesis: str) -> dic
     return display.from_written(task, {**texts, task.fields[-1].name: hypothesis})
 
 
-def save_drafts(premise: Premise, hypotheses: dict[int, str]) -> None:
+def save_drafts(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int, str]) -> None:
     names = premise.writer.project.task.label_names
     premise.drafts = {names[label]: text for label, text in hypotheses.items() if text}
-    premise.save(update_fields=["drafts"])
+    premise.draft_texts = {name: text for name, text in texts.items() if text != premise.texts[name]}
+    premise.save(update_fields=["drafts", "draft_texts"])
 
 
 @transaction.atomic
@@ -47,6 +48,8 @@ def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int,
     sent, changed = sent_pairs(premise), 0
     if sent.keys() - wanted.keys():
         raise TercetError(_("A pair that was sent cannot be emptied."))
+    if not wanted:
+        raise TercetError(_("Write at least one sentence."))
     for label, fields in sorted(wanted.items()):
         if label not in sent:
             record = Record(
@@ -70,8 +73,8 @@ def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int,
         else:
             continue
         changed += 1
-    premise.texts, premise.drafts = texts, {}
-    premise.save(update_fields=["texts", "drafts"])
+    premise.texts, premise.drafts, premise.draft_texts = texts, {}, {}
+    premise.save(update_fields=["texts", "drafts", "draft_texts"])
     return changed
 
 

@@ -1,5 +1,7 @@
 """A writer's premises."""
 
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from django.db import transaction
@@ -7,8 +9,10 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotate import display
-from annotate.models import Member, Premise
-from annotate.reading import read_items
+from annotate.models import Member, Premise, Project
+from annotate.reading import decoding, read_items
+from annotate.reading.limits import MAX_TEXT
+from annotate.reading.report import Refusal
 from annotate.tasks import Task
 from tercet.errors import TercetError
 from tercet.text import fold
@@ -51,25 +55,48 @@ def add_premise(
 
 def import_premises(writer: Member, path: Path, *, name: str, source: str) -> int:
     """Returns how many were new. `source` is for the rows that name none."""
-    project = writer.project
-    task, sources = premise_task(project.task), known_sources(writer)
+    sources, new = known_sources(writer), []
     seen = {tuple(sorted(texts.items())) for texts in own_premises(writer).values_list("texts", flat=True)}
-    new = []
-    with read_items(path, task=task, language=project.language, name=name) as reading:
-        if reading.report.items > _MOST_IMPORTED:
-            raise TercetError(_("A file may hold 5,000 rows at most."))
-        for record in reading:
-            texts = display.as_written(task, record.fields)
-            if not (record.source or source):
-                raise TercetError(_("Some rows name no source. Give one for them."))
-            if (key := tuple(sorted(texts.items()))) not in seen:
-                seen.add(key)
-                new.append(
-                    Premise(
-                        writer=writer, source=_spelt_as_before(record.source or source, sources), texts=texts
-                    )
-                )
+    rows = list(islice(_read(writer.project, path, name), _MOST_IMPORTED + 1))
+    if len(rows) > _MOST_IMPORTED:
+        raise TercetError(_("A file may hold 5,000 rows at most."))
+    for named, texts in rows:
+        if not (named or source):
+            raise TercetError(_("Some rows name no source. Give one for them."))
+        if (key := tuple(sorted(texts.items()))) not in seen:
+            seen.add(key)
+            if (spelt := _spelt_as_before(named or source, sources)) not in sources:
+                sources.append(spelt)
+            new.append(Premise(writer=writer, source=spelt, texts=texts))
     return len(Premise.objects.bulk_create(new, 500))
+
+
+def takes_lines(task: Task) -> bool:
+    """Whether a premise of this task can be a line of a plain text file."""
+    return len(task.fields) == 1 and not task.targets
+
+
+def _read(project: Project, path: Path, name: str) -> Iterator[tuple[str, dict[str, str]]]:
+    task = premise_task(project.task)
+    if takes_lines(task) and name.lower().endswith(".txt") and (lines := _lines(project, path)):
+        field = task.fields[0]
+        headings = {
+            fold(word) for word in (field.name, field.heading, *field.aliases, *field.translations.values())
+        }
+        yield from (("", {field.name: line}) for line in lines[fold(lines[0].strip()) in headings :])
+        return
+    with read_items(path, task=task, language=project.language, name=name) as reading:
+        yield from ((record.source, display.as_written(task, record.fields)) for record in reading)
+
+
+def _lines(project: Project, path: Path) -> list[str]:
+    """None, if they cannot be plain sentences. The file is then read as a table, or refused as one."""
+    try:
+        read = decoding.lines(path, decoding.choose_encoding(path, language=project.language, given=""))
+        lines = list(islice((line.rstrip("\r\n") for line in read if line.strip()), _MOST_IMPORTED + 2))
+    except Refusal:
+        return []
+    return [] if any("\t" in line or "\0" in line or len(line) > MAX_TEXT for line in lines) else lines
 
 
 @transaction.atomic

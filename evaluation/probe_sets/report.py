@@ -36,6 +36,15 @@ class TaskReport:
         return [(t, figures[name]) for name, t in BASELINES.items() if figures and name != "random_encoder"]
 
     @property
+    def warnings(self) -> list[str]:
+        """Each once, and under the model's name unless it is true of every run."""
+        runs = [(result.run.model, result.data["warnings"]) for result in self.results]
+        told = (
+            w if all(w in other for _, other in runs) else f"{model}: {w}" for model, own in runs for w in own
+        )
+        return list(dict.fromkeys(told))
+
+    @property
     def layers(self) -> list[tuple[int, list[dict[str, Any] | None]]]:
         columns = [by_layer(result.data["layers"], self.pooling) for result in self.results]
         depth = max(map(len, columns), default=0)

@@ -35,7 +35,7 @@ def do_the_main_job(site, new_page):
         label = votes[hypothesis(phone)]["Annotator 2"]
         assert phone.evaluate(EVERYTHING_FITS)
         phone.get_by_role("button", name=label).tap()
-        phone.wait_for_timeout(300)  # any sooner, and the same label again would be a double tap
+        phone.wait_for_timeout(400)  # any sooner, and the same label again would be a double tap
     for page in (desk, phone):
         page.get_by_role("heading", name="All done").wait_for()
 

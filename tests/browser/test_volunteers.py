@@ -5,8 +5,8 @@ import io
 import pytest
 from PIL import Image
 
-from tests.browser.conftest import PASSWORD, PHONE, WIDE, hypothesis, sign_up
-from tests.support import csv_rows
+from tests.browser.conftest import PASSWORD, PHONE, WIDE, hypothesis, sign_up, start_labelling
+from tests.support import FIXTURES, csv_rows
 
 pytestmark = pytest.mark.heavy("Chromium")
 HYPOTHESES = {
@@ -75,7 +75,7 @@ class Keyboard:
         return self
 
     def qualify(self, key):
-        self.press("Najprv si to vyskúšať")
+        self.press("Najprv si precvičiť")
         self.check("practice")
         self.key("1")
         assert self.page.get_by_text("Nevieme.").is_visible()
@@ -158,3 +158,36 @@ def test_a_writer_marks_the_target_by_selecting_it(site, new_page):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     assert sentence.input_value() == "😀 La pesca e una [[pesca]] "
+
+
+def test_a_double_tap_answers_one_question(site, new_page):
+    site.run("create", "pairs", "--task", "nli4")
+    site.evaluate(TRAINING)
+    site.serve()
+    page = sign_up(new_page(PHONE), site.run("invite", "pairs"), "Jana")
+    for button in ("I agree", "Go to the test", "Start the test"):
+        page.get_by_role("button", name=button).click()
+    # A tap that lands a quarter of a second after the one that opened this page.
+    tap = """(at) => {
+        const event = new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1});
+        Object.defineProperty(event, "timeStamp", {value: at});
+        return document.querySelector("[data-label]").dispatchEvent(event);
+    }"""
+    page.wait_for_load_state()
+    assert [page.evaluate(tap, milliseconds) for milliseconds in (250, 2000)] == [False, True]
+
+
+def test_unsent_votes_are_mentioned_before_leaving(site, new_page):
+    site.run("create", "pairs", "--task", "nli4")
+    site.run("import", "pairs", FIXTURES / "to-label.csv")
+    site.serve()
+    page = start_labelling(new_page(), site.run("invite", "pairs"), "Jana")
+    page.route("**/vote/", lambda route: route.abort())
+    page.keyboard.press("1")
+    page.goto(f"{site.url}/projects/pairs/leave/")
+    page.unroute("**/vote/")
+    page.get_by_role("link", name="Open the labelling page to send them").click()
+    page.get_by_text("Saved").wait_for()
+    assert page.locator("#count").inner_text() == "1 / 12"
+    page.goto(f"{site.url}/projects/pairs/leave/")
+    assert page.get_by_text("still on this device").is_hidden()

@@ -111,7 +111,7 @@ manual:
 
       - Obe vety opisujú tú istú situáciu: „žena“ v jednej je tá istá žena ako v druhej.
       - Používajte to, čo vie každý, napríklad že pudel je pes. Nič nevyhľadávajte.
-      - Pravdepodobné nestačí. Ak si ľahko predstavíte, že hypotéza neplatí, nejde o vyplývanie.
+      - Nestačí, že je to pravdepodobné. Ak si ľahko predstavíte, že hypotéza neplatí, nejde o vyplývanie.
       - Preklepy a gramatické chyby si nevšímajte.
       - Pracujte samostatne. Tie isté dvojice hodnotia aj iní a úprimný nesúhlas je užitočný.
     examples:
@@ -120,7 +120,7 @@ manual:
         reason: Bochníky sú chlieb a boli v peci.
       - fields: {premise: Pekár vyberá z pece šesť bochníkov., hypothesis: Je skoro ráno.}
         label: Neutral
-        reason: Pekári často pracujú zavčasu, ale premisa o čase nehovorí. Pravdepodobné nestačí.
+        reason: Pekári často pracujú zavčasu, ale premisa o čase nehovorí. Nestačí, že je to pravdepodobné.
       - fields: {premise: Pekár vyberá z pece šesť bochníkov., hypothesis: Pec bola celý deň prázdna.}
         label: Contradiction
         reason: Ešte pred chvíľou v nej bolo šesť bochníkov.

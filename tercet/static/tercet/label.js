@@ -5,7 +5,7 @@ const $ = (selector) => document.querySelector(selector);
 const $$ = (selector) => [...document.querySelectorAll(selector)];
 const config = JSON.parse($("#config").textContent);
 const HOLD = 4;
-const DOUBLE_TAP_MS = 250;
+const DOUBLE_TAP_MS = 350;
 
 const outbox = new Outbox(config.member);
 const queue = config.trial ?? []; // its first pair is on the screen, unless the person went back
@@ -13,7 +13,7 @@ const history = [];
 let back = 0; // how many pairs they went back
 let state = config.trial ? "done" : "loading";
 let trouble = "";
-let done = config.done;
+let done = config.done + outbox.firstVotes;
 let shown, shownAt, lastSaved, syncing, timer;
 let failures = 0;
 let lastTap = {};
@@ -146,6 +146,7 @@ async function send(entry) {
   if (entry.vote) lastSaved = stored?.label;
   const pair = history.find((other) => other.id === entry.id);
   if (pair && stored?.revision >= pair.revision) Object.assign(pair, stored);
+  if (entry.vote?.revision === 1 && !stored) done--;
   if (pair && entry.vote && !stored) pair.label = undefined;
 }
 

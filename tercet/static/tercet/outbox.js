@@ -16,6 +16,7 @@ export class Outbox {
 
   get size() { return this.#entries.size; }
   get votes() { return [...this.#entries.values()].filter((entry) => entry.vote).length; }
+  get firstVotes() { return [...this.#entries.values()].filter((entry) => entry.vote?.revision === 1).length; }
   get first() { return this.#entries.values().next().value; }
   get(id) { return this.#entries.get(id); }
   has(id) { return this.#entries.has(id); }

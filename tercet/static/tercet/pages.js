@@ -13,12 +13,25 @@ for (const button of document.querySelectorAll("[data-copy]")) {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
-  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return event.preventDefault();
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (question && !confirm(question)) return event.preventDefault();
   if (form.ariaBusy === "true") event.preventDefault();
   form.ariaBusy = "true";
   setTimeout(() => (form.ariaBusy = null), 5000);
 });
 addEventListener("pageshow", () => document.querySelectorAll("form").forEach((form) => (form.ariaBusy = null)));
+
+// The second half of a double tap must not answer the next question. The clock starts with the first half.
+document.querySelector(".choices")?.addEventListener("click", (event) => {
+  if (event.detail && event.timeStamp < 500) event.preventDefault();
+});
+
+// Only the labelling page sends the votes that wait in this browser.
+for (const notice of document.querySelectorAll("[data-unsent]")) {
+  try {
+    notice.hidden = !Object.keys(localStorage).some((key) => key.startsWith(`tercet:${notice.dataset.unsent}:`));
+  } catch {} // with no storage, nothing can be waiting
+}
 
 // Progress: fetch the page again and swap the moving part in, until the page is about something else.
 async function poll(watched) {
