@@ -61,7 +61,8 @@ class _NewProjectForm(Form):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self.offer("task", [(name, f"{task.title} ({name})") for name, task in builtin_tasks().items()])
+        pairs_first = sorted(builtin_tasks().values(), key=lambda task: (len(task.fields) == 1, task.name))
+        self.offer("task", [(task.name, f"{task.title} ({task.name})") for task in pairs_first])
 
     def chosen_task(self) -> Task:
         if file := self.cleaned_data["task_file"]:
