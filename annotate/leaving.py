@@ -20,7 +20,7 @@ def leave(member: Member) -> None:
     release_reservations(member)
     member.tokens.all().delete()
     member.premises.filter(written=None).delete()
-    member.premises.update(drafts={}, picture=None)
+    member.premises.update(drafts={}, draft_texts={}, picture=None)
     Job.objects.filter(scope=member.project.scope, kind="set-aside").exclude(state=Job.State.OPEN).delete()
     signals.left.send(Member, project=member.project, names=[named.name for named in names])
     for named in names:

@@ -30,6 +30,15 @@ def suggest(text: str, choices: Iterable[str]) -> str:
     return f"There is: {', '.join(map(quote, list(by_fold.values())[:20]))}." if by_fold else ""
 
 
+def words_of(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
+
+
+def number_in(text: str | None) -> int:
+    """For a number from an address or a hidden field, where anything else is as good as none."""
+    return int(text) if text and text.isdecimal() and len(text) < 10 else 0
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

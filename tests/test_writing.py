@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from annotate.manual import mark_read, save_manual
-from annotate.models import Item, Member, Premise
+from annotate.models import Item, Member, Premise, Project
 from annotate.projects import create_project
 from annotate.tasks import load_task
 from tests.support import Caller, import_rows, pairs
@@ -54,6 +54,7 @@ def test_a_writer_reads_a_changed_manual_and_stops_on_failing_the_qualification(
     assert writer.get(url).url == "/projects/pairs/manual/"
     send(writer, url, FOUR[:1])
     Member.objects.update(qualified=False)
+    Project.objects.update(pass_mark=50)
     send(writer, url, FOUR)
     assert Item.objects.count() == 1
 

@@ -6,11 +6,12 @@ Gururangan et al. (2018), "Annotation artifacts in natural language inference da
 
 import math
 import random
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
+
+from tercet.text import words_of
 
 SAMPLE = 30_000
 _FOLDS = 5
@@ -58,10 +59,6 @@ def audit(pairs: Sequence[Pair], *, seed: int = 0) -> dict[str, Any]:
     }
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
-
-
 def _findings(pairs: Sequence[Pair], right: list[bool] | None) -> dict[str, Any]:
     labels = Counter(pair.label for pair in pairs)
     commonest = max(labels.values(), default=0) / max(len(pairs), 1)
@@ -104,7 +101,7 @@ def _guessed_right(pairs: Sequence[Pair]) -> list[bool] | None:
 
 def _give_aways(pairs: Sequence[Pair], labels: Counter[str]) -> dict[str, list[dict[str, Any]]]:
     """For each label, the words whose texts have it most improbably often."""
-    joint = Counter((word, pair.label) for pair in pairs for word in set(_words(pair.hypothesis)))
+    joint = Counter((word, pair.label) for pair in pairs for word in set(words_of(pair.hypothesis)))
     texts: Counter[str] = Counter()
     for (word, _), count in joint.items():
         texts[word] += count
@@ -126,7 +123,7 @@ def _give_aways(pairs: Sequence[Pair], labels: Counter[str]) -> dict[str, list[d
 
 def _shape(pairs: Sequence[Pair]) -> dict[str, float]:
     """The mean number of words, and the mean share of them that the premise has too."""
-    split = [(_words(pair.hypothesis), set(_words(pair.premise))) for pair in pairs]
+    split = [(words_of(pair.hypothesis), set(words_of(pair.premise))) for pair in pairs]
     return {
         "length": fmean(len(words) for words, _ in split),
         "overlap": fmean(
@@ -137,7 +134,7 @@ def _shape(pairs: Sequence[Pair]) -> dict[str, float]:
 
 def _near_duplicates(pairs: Sequence[Pair]) -> Iterator[list[str]]:
     """Items that repeat an earlier one but for case, punctuation and one added word."""
-    texts = [(*_words(pair.premise), "", *_words(pair.hypothesis)) for pair in pairs]
+    texts = [(*words_of(pair.premise), "", *words_of(pair.hypothesis)) for pair in pairs]
     first: dict[tuple[str, ...], int] = {}
     for place, words in enumerate(texts):
         first.setdefault(words, place)

@@ -17,7 +17,7 @@ from annotate.views.access import for_reviewers
 from annotate.views.pair_form import PairForm
 from tercet.errors import TercetError
 from tercet.forms import Form
-from tercet.text import counted
+from tercet.text import counted, number_in
 
 
 class _ActionForm(Form):
@@ -46,16 +46,12 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
         messages.success(request, told if automatic else "Undecided items now wait for a reviewer.")
         return redirect(request.get_full_path())
     kind = request.GET.get("kind", "") if request.GET.get("kind") in review.KINDS else ""
-    start = request.GET.get("from", "")
     items = review.review_queue(project, kind).order_by("number")
-    item = (
-        items.filter(number__gte=int(start) if start.isdecimal() and len(start) < 10 else 0).first()
-        or items.first()
-    )
+    item = items.filter(number__gte=number_in(request.GET.get("from"))).first() or items.first()
     context = {
         "kind": kind,
         "kinds": [(name, review.review_queue(project, name).count()) for name in ("", *review.KINDS)],
-        "last": int(last) if (last := request.GET.get("last", "")).isdecimal() and len(last) < 10 else None,
+        "last": number_in(request.GET.get("last")),
         "names": "names" in request.GET,
     }
     if item:

@@ -16,6 +16,7 @@ from annotate.training import barrier
 from annotate.views.access import for_leads, for_members
 from annotate.views.pair_form import PairForm
 from tercet.forms import Form, TextField
+from tercet.text import number_in
 
 
 class _TextForm(Form):
@@ -48,8 +49,7 @@ _Examples = forms.formset_factory(_ExampleForm, extra=1, can_delete=True, can_de
 def read_manual(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if request.method == "POST":
-        version = request.POST.get("version", "")
-        mark_read(member, version=int(version) if version.isdecimal() and len(version) < 9 else 0)
+        mark_read(member, version=number_in(request.POST.get("version")))
         return redirect(
             {"practice": "practice", "write": "write"}.get(request.POST.get("then", ""), "label"),
             project.slug,

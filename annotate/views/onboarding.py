@@ -7,10 +7,7 @@ from annotate import display, training
 from annotate.manual import render_markdown
 from annotate.models import Exercise, Member
 from annotate.views.access import for_members
-
-
-def _number(text: str | None) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else 0
+from tercet.text import number_in
 
 
 @for_members
@@ -28,7 +25,7 @@ def consent(request: HttpRequest, member: Member) -> HttpResponse:
 def practice(request: HttpRequest, member: Member) -> HttpResponse:
     """Nothing is stored: the address holds the place and the answer."""
     project = member.project
-    exercises, number = training.practice_round(project), _number(request.GET.get("number"))
+    exercises, number = training.practice_round(project), number_in(request.GET.get("number"))
     if number >= len(exercises):
         return redirect("label", project.slug)
     exercise, choices = exercises[number], display.choices(project.task)
@@ -55,7 +52,10 @@ def qualification(request: HttpRequest, member: Member) -> HttpResponse:
             training.start_attempt(member)
         else:
             training.answer_question(
-                member, attempt=_number(form.get("attempt")), number=_number(form.get("number")), label=label
+                member,
+                attempt=number_in(form.get("attempt")),
+                number=number_in(form.get("number")),
+                label=label,
             )
         return redirect(request.path)
     if attempt := training.open_attempt(member):

@@ -33,7 +33,7 @@ def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
             raise Http404
         if member.set_aside or training.barrier(member) == "consent":
             return redirect("label", member.project.slug)
-        if member.qualified is False:
+        if member.qualified is False and member.project.pass_mark:
             return redirect("qualification", member.project.slug)
         unread = member.role == Role.WRITER and member.manual_read != current_manual(member.project).number
         if unread and request.method == "GET":  # what was typed meanwhile is still taken

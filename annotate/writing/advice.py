@@ -1,6 +1,5 @@
 """What a writer should know of their own pairs. Other people's labels never enter it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from annotate import display
 from annotate.models import Item, Member, Premise, Written
 from annotate.reading.records import digest_of
 from annotate.writing.pairs import pair_fields, sent_pairs
-from tercet.text import fold
+from tercet.text import fold, words_of
 
 _LEANING_USES = 4
 _LEANING_SHARE = 0.8
@@ -93,4 +92,4 @@ def warnings(
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", text.casefold()))
+    return frozenset(words_of(text))
