@@ -4,11 +4,13 @@
     python benchmarks/probing.py memory TASK_FILE
 
 speed   encodes 2,000 of the file's texts at every layer and pooling, writes the vectors to disk and fits
-        every probe. Then it times a plain padded pass over the same texts in file order, which pools and
-        stores nothing, at whichever batch size was quickest on a trial. Times leave out loading the model.
+        every probe. Its rival is a plain padded pass over the same texts in file order, which pools and
+        stores nothing, at whichever batch size was quickest on a trial. The two take turns, batch by batch,
+        so that a busy spell on the machine slows both. Times leave out loading the model.
 memory  probes 100,000 texts made from the file's words, and reports the peak of the whole process. To take
-        minutes and not hours, the model and its random twin each read one full batch of every length up to
-        64 tokens that is a multiple of 8, and random numbers of the same shape stand in for the vectors.
+        minutes and not hours, the model and its random twin each read only a few full batches, and random
+        numbers of the model's width stand in for the vectors of layers 0 and 1. Further layers would take
+        more disk, but are read back one at a time.
 
 Both run in float32 on the CPU unless told otherwise. The exit status is 1 if a target is missed.
 """
@@ -36,7 +38,7 @@ from evaluation.probing.probes._vectors import vector_file
 from evaluation.probing.tasks import Row
 
 _BATCH_SIZES = (8, 16, 32)
-_TRIAL_TEXTS = 128
+_TRIAL_TEXTS = 96
 _SPEED_TARGET = 1.2
 _MEMORY_TARGET = 4.0
 
@@ -69,19 +71,23 @@ def _speed(rows: list[Row], count: int, name: str, encoder) -> dict[str, bool]:
         sys.exit(f"The file has {len(rows):,} rows; name a larger one, or give --texts.")
     rows = [rows[place] for place in sorted(random.Random(0).sample(range(len(rows)), count))]
     task, layers = arrange(rows), encoder.details["layers"] + 1
+    rival = _PlainPass([row.text for row in rows], name, encoder.details)
     with vector_file(None, texts=count, layers=layers, width=encoder.width) as file:
-        start = time.perf_counter()
+        start, done = time.perf_counter(), 0
         ids = encoder.tokenize(task.texts).ids
         for batch in encoder.encode(ids):
             file.append(batch)
-        encoding = time.perf_counter() - start
+            done += len(batch.places)
+            rival.catch_up(done)
+        encoded = time.perf_counter()
         for place in product(range(layers), POOLINGS):
             fit_probe(partial(file.read, *place), task, encoder.details["device"])
-        fitting = time.perf_counter() - start - encoding
-    print(f"  {count:,} texts, {sum(map(len, ids)):,} tokens, {len(task.classes)} classes")
-    print(f"  encoding {encoding:8.1f} s")
-    print(f"  fitting  {fitting:8.1f} s for {layers} × {len(POOLINGS)} × {len(PENALTIES)} fits", flush=True)
-    plain = _plain_seconds([row.text for row in rows], name, encoder.details)
+        fitting = time.perf_counter() - encoded
+    plain, encoding = rival.seconds, encoded - start - rival.seconds
+    print(f"  {count:,} texts, {len(task.classes)} classes")
+    print(f"  plain    {plain:8.1f} s for {rival.tokens:,} tokens with padding, in batches of {rival.size}")
+    print(f"  encoding {encoding:8.1f} s for {sum(map(len, ids)):,} tokens")
+    print(f"  fitting  {fitting:8.1f} s for {layers} × {len(POOLINGS)} × {len(PENALTIES)} fits")
     return {
         f"encoding is {plain / encoding:.2f}× as fast as a plain pass (target {_SPEED_TARGET}×)": (
             plain / encoding >= _SPEED_TARGET
@@ -90,40 +96,50 @@ def _speed(rows: list[Row], count: int, name: str, encoder) -> dict[str, bool]:
     }
 
 
-@torch.inference_mode()
-def _plain_seconds(texts: list[str], name: str, details: dict) -> float:
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-    model = transformers.AutoModel.from_pretrained(name, dtype=getattr(torch, details["dtype"]))
-    model.to(details["device"])
+class _PlainPass:
+    """Padded batches in file order, through the model as transformers loads it."""
 
-    def seconds(texts: list[str], size: int) -> float:
+    def __init__(self, texts: list[str], name: str, details: dict) -> None:
+        self._texts, self._done, self.seconds, self.tokens = texts, 0, 0.0, 0
+        self._tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+        model = transformers.AutoModel.from_pretrained(name, dtype=getattr(torch, details["dtype"]))
+        self._model = model.to(details["device"])
+        self._read(texts[:8])
+        self.size = min(_BATCH_SIZES, key=self._trial)
+
+    def catch_up(self, done: int) -> None:
         start = time.perf_counter()
+        while self._done < done:
+            self.tokens += self._read(self._texts[self._done : self._done + self.size])
+            self._done += self.size
+        self.seconds += time.perf_counter() - start
+
+    def _trial(self, size: int) -> float:
+        start, texts = time.perf_counter(), self._texts[:_TRIAL_TEXTS]
         for first in range(0, len(texts), size):
-            batch = tokenizer(texts[first : first + size], padding=True, truncation=True, return_tensors="pt")
-            # Reading a number makes a GPU finish.
-            model(**batch.to(model.device)).last_hidden_state[0, 0, 0].item()
+            self._read(texts[first : first + size])
         return time.perf_counter() - start
 
-    seconds(texts[:8], 8)
-    trials = {size: seconds(texts[:_TRIAL_TEXTS], size) for size in _BATCH_SIZES}
-    size = min(trials, key=trials.__getitem__)
-    plain = seconds(texts, size)
-    tried = ", ".join(f"{taken:.1f} s by {size}" for size, taken in trials.items())
-    print(f"  plain    {plain:8.1f} s in batches of {size} (trial: {tried})")
-    return plain
+    @torch.inference_mode()
+    def _read(self, texts: list[str]) -> int:
+        batch = self._tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
+        # Reading a number makes a GPU finish.
+        self._model(**batch.to(self._model.device)).last_hidden_state[0, 0, 0].item()
+        return batch["input_ids"].numel()
 
 
 class _StandIn:
     """A real encoder's tokenizer, weights and working memory, with made-up vectors."""
 
     def __init__(self, real) -> None:
-        self._real, self.details, self.width, self.tokenize = real, real.details, real.width, real.tokenize
+        self._real, self.width, self.tokenize = real, real.width, real.tokenize
+        self.details = real.details | {"layers": 1}
 
     def randomized(self, seed: int) -> "_StandIn":
         return _StandIn(self._real.randomized(seed))
 
     def encode(self, ids):
-        for length in range(64, 0, -8):
+        for length in (128, 32, 8):
             next(self._real.encode([np.resize(ids[0], length)] * (1536 // length)))
         chance = np.random.default_rng(0)
         order = chance.permutation(len(ids)).tolist()
@@ -135,10 +151,11 @@ class _StandIn:
 
 def _memory(rows: list[Row], count: int, encoder) -> dict[str, bool]:
     chance, words = random.Random(0), [word for row in rows for word in row.text.split()]
-    made = [
-        Row(row.split, row.label, " ".join(chance.choices(words, k=len(row.text.split()))), str(number))
-        for number, row in enumerate(chance.choices(rows, k=count))
-    ]
+    made = []
+    for number, row in enumerate(chance.choices(rows, k=count)):
+        # A word of its own, as links and names are, makes the bag of words grow as it would on real texts.
+        text = " ".join([*chance.choices(words, k=len(row.text.split()) - 1), f"#{number}"])
+        made.append(row._replace(text=text, id=str(number)))
     result = probe_task(made, _StandIn(encoder))
     peak = (
         resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
