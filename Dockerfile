@@ -3,7 +3,7 @@ FROM python:3.12-slim
 # The site needs only "server". A worker that scores and probes needs "models,parsing".
 ARG EXTRAS=server
 COPY . /source
-RUN pip install --no-cache-dir "/source[${EXTRAS}]" \
+RUN --mount=type=cache,target=/root/.cache/pip pip install "/source[${EXTRAS}]" \
     && case "${EXTRAS}" in *parsing*) python -m spacy download en_core_web_sm ;; esac \
     && useradd --uid 1000 --create-home tercet \
     && install --directory --owner tercet --mode 700 /data /models

@@ -10,6 +10,8 @@ x-tercet: &tercet
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database} # apart, as a URL cannot hold every character
     REDIS_URL: redis://redis:6379/0
     HF_TOKEN: ${HF_TOKEN:-}
+    WEB_CONCURRENCY: ${WEB_CONCURRENCY:-2}
+    TERCET_MODELS_DIR: /data/own-models
 
 x-worker: &worker
   <<: *tercet

@@ -17,6 +17,8 @@ _LARGEST_FROM_MEMBER = 25_000_000  # a writer's picture or premises
 def limit_size(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         stated = request.META.get("CONTENT_LENGTH") or ""
+        if not stated and "Transfer-Encoding" in request.headers:  # Django would take its body to be empty
+            return JsonResponse({"detail": "Send the request with a Content-Length."}, status=411)
         size = int(stated[:20]) if stated.isdecimal() else 0
         if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE or size <= (limit := _limit(request)):
             return get_response(request)

@@ -1,6 +1,8 @@
 """Creating and finding projects."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -9,14 +11,13 @@ from django.utils.text import slugify
 from annotate.activity import record, record_command
 from annotate.manual import save_manual
 from annotate.members import release_reservations
-from annotate.models import Project, Role, User
+from annotate.models import Member, Project, Role, User
 from annotate.tasks import Task
 from annotate.tasks.definition import MAX_VOTES
 from tercet.errors import TercetError
 from tercet.text import quote, suggest
 
 _SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
-SETTINGS = ("title", "description", "language", "leads_vote")
 
 
 @transaction.atomic
@@ -53,12 +54,14 @@ def create_project(
 
 
 @transaction.atomic
-def change_project(
-    project: Project, *, title: str, description: str, language: str, leads_vote: bool
-) -> None:
-    project.title, project.description = title, description
-    project.language, project.leads_vote = checked_language(language), leads_vote
-    project.save(update_fields=SETTINGS)
+def change_project(project: Project, settings: Mapping[str, Any], *, by: Member) -> None:
+    """`settings` holds some of the title, the description, the language and `leads_vote`."""
+    values = {name: checked_language(v) if name == "language" else v for name, v in settings.items()}
+    changes = {name: value for name, value in values.items() if value != getattr(project, name)}
+    for name, value in changes.items():
+        setattr(project, name, value)
+        record(by, f"Changed the setting {name} to {quote(str(value))}")
+    project.save(update_fields=list(changes))
     for member in project.members.exclude(role=""):
         if not member.may_vote:
             release_reservations(member)

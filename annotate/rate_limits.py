@@ -50,6 +50,10 @@ def strike(limits: list[Limit], *, detail: str = "") -> None:
     Strike.objects.bulk_create(strikes, ignore_conflicts=True)
 
 
+def forgive(limits: list[Limit]) -> None:
+    Strike.objects.filter(key__in=[_hidden(limit.key) for limit in limits]).delete()
+
+
 def _hidden(text: str) -> str:
     """Addresses are personal, and people type passwords where their name goes."""
     return salted_hmac(__name__, text.encode(errors="replace"), algorithm="sha256").hexdigest()

@@ -80,10 +80,10 @@ def _crowd() -> str:
 def _import() -> str:
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         stack.callback((site := Site(folder)).stop)
-        fill(site, 150)
+        fill(site, 400)
         lead = _second_project(site)
         site.serve()
-        with (team := Team(site, 30, thinking=_HUMAN)).working(to_the_end=True):
+        with (team := Team(site, 30, thinking=(1, 3))).working(to_the_end=True):
             start = time.perf_counter()
             _start_import(site, lead, 100_000)()
             during = (

@@ -22,7 +22,7 @@ def allowed_location(name: str) -> str:
     if _HUB_NAME.fullmatch(name) and ".." not in name and not Path(name).exists():
         return name
     raise TercetError(
-        f"{quote(name)} is neither a name on the Hugging Face Hub, such as HuggingFaceTB/SmolLM2-135M, "
+        f"{quote(name)} is neither a name on the Hugging Face Hub, which is like publisher/model, "
         "nor a folder under the one that the site's operator set as TERCET_MODELS_DIR."
     )
 

@@ -7,6 +7,7 @@ Yeh (2000), "More accurate tests for the statistical significance of result diff
 """
 
 from collections.abc import Hashable, Sequence
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +52,16 @@ def measure(outcomes: Sequence[Outcome], *, labels: int, seed: int = 0) -> dict[
         macro_f1 = np.nanmean(2 * hits / (true + answered), axis=1)
     figures = {"accuracy": hits.sum(axis=1) / true.sum(axis=1), "macro_f1": macro_f1}
     return {name: _estimate(values, len(outcomes), len(by_group)) for name, values in figures.items()}
+
+
+def share(right: int, items: int) -> Estimate:
+    """With Wilson's (1927) 95% interval, which unlike a bootstrap's keeps a width when every answer is right."""
+    if not items:
+        return Estimate(None, reason="There is no item to measure on.")
+    z = NormalDist().inv_cdf(0.975)
+    centre, reach = right + z**2 / 2, z * (right * (items - right) / items + z**2 / 4) ** 0.5
+    low, high = ((centre + sign * reach) / (items + z**2) for sign in (-1, 1))
+    return Estimate(right / items, max(low, 0), min(high, 1), items)
 
 
 def spearman(rows: Sequence[tuple[Hashable, float, float]], *, seed: int = 0) -> Estimate:

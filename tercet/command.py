@@ -7,7 +7,7 @@ from argparse import ArgumentTypeError
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError, connection
 
 from tercet import datafolder
 from tercet.errors import TercetError
@@ -41,6 +41,13 @@ class TercetCommand(BaseCommand):
             sys.exit(141)  # the reader, `head` say, has seen enough
         except (TercetError, OSError, OperationalError) as error:
             sys.exit(_explain(error))
+        except DatabaseError as error:
+            if type(error) is not DatabaseError or connection.vendor != "sqlite":
+                raise
+            sys.exit(
+                f"The database is damaged ({error}). Move {connection.settings_dict['NAME']} and the files named "
+                "like it to another folder, and then run: tercet restore FILE"
+            )
 
     def note(self, text: str) -> None:
         self.stderr.write(text, style_func=str)

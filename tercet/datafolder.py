@@ -39,6 +39,8 @@ def clear_old(name: str) -> None:
 def prepare(*, back_up: bool = True) -> None:
     """Make the data folder and bring the database up to date. Safe to call from several processes."""
     with FileLock(folder() / "migrate.lock"):
+        if connection.vendor == "sqlite" and not (path := Path(connection.settings_dict["NAME"])).exists():
+            path.touch(mode=0o600)  # the folder may be an operator's own, and open to others
         executor = MigrationExecutor(connection)
         applied, graph = executor.loader.applied_migrations, executor.loader.graph
         if unknown := sorted(set(applied) - set(graph.nodes)):

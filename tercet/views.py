@@ -1,5 +1,7 @@
 """Pages that belong to no app."""
 
+import logging
+
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -28,6 +30,10 @@ def no_such_route(request: HttpRequest) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if reason.startswith("Origin checking failed"):
+        logging.getLogger(__name__).warning(
+            "%s Behind a proxy, set TERCET_PUBLIC_URL to that address.", reason
+        )
     context = {
         "heading": _("That form had gone stale"),
         "text": _("Nothing was changed. Go back, reload the page and try again. Tercet needs cookies."),

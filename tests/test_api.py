@@ -86,6 +86,28 @@ def test_a_misspelt_option_is_refused_and_not_ignored(api):
     assert not Item.objects.exists()
 
 
+def test_no_option_is_dropped_in_silence(api, project):
+    files = [(FIXTURES / name).open("rb") for name in ("votes.csv", "to-label.csv")]
+    for response in (
+        api.post(f"{API}/imports/", {"file": files}),
+        api.post(f"{API}/invites/?role=reviewer"),
+        api.get(f"{API}/stats/?release=1"),
+    ):
+        assert response.status_code == 400
+    for file in files:
+        file.close()
+    chunked = {"CONTENT_LENGTH": "", "HTTP_TRANSFER_ENCODING": "chunked"}
+    assert api.post(f"{API}/invites/", {"role": "reviewer"}, **chunked).status_code == 411
+    assert (Item.objects.count(), project.invites.count()) == (0, 0)
+    assert "annotator, writer" in send(api, f"{API}/invites/", {"role": "boss"}).text
+
+
+def test_a_form_changes_only_the_settings_that_it_names(api):
+    send(api, f"{API}/", {"leads_vote": True}, "patch")
+    changed = api.patch(f"{API}/", "title=New", content_type="application/x-www-form-urlencoded").json()
+    assert (changed["title"], changed["leads_vote"], changed["language"]) == ("New", True, "sk")
+
+
 def test_a_bad_file_is_explained_and_leaves_nothing(api):
     before = set(datafolder.folder("uploads").iterdir())
     response = upload(api, "bad-rows.csv")

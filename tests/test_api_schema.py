@@ -11,9 +11,12 @@ from tests.support import FIXTURES
 CONFIG = """
 [parameters]
 "path.slug" = "pairs"
-"path.pk" = 1
+"path.id" = 1
 "path.number" = 1
-"path.token" = "{assignment}"
+
+[[operations]]
+include-path-regex = "/assignments/"
+parameters = {{ "path.id" = "{assignment}" }}
 """
 
 

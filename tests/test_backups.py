@@ -124,6 +124,16 @@ def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_restores(old, sit
     assert site.json("stats", "pairs")["votes"] == 36
 
 
+def test_a_damaged_database_is_named_with_the_way_out(old):
+    old.run("backup", "-o", "site.zip")
+    (database := old.data / "tercet.sqlite3").write_bytes(database.read_bytes()[:60_000])
+    assert f"Move {database}" in old.attempt("restore", "site.zip", "--replace").stderr
+    for file in old.data.glob("tercet.sqlite3*"):
+        file.unlink()
+    assert old.run("restore", "site.zip").startswith("pairs@1")
+    assert database.stat().st_mode & 0o077 == 0
+
+
 def test_a_database_from_a_later_version_is_left_alone(old):
     with closing(sqlite3.connect(old.data / "tercet.sqlite3")) as database, database:
         database.execute(

@@ -15,8 +15,8 @@ PROJECT = "projects/<slug:slug>/"
 LEAST = {
     "anonymous": """healthz language/ login/ logout/ setup/<str:secret>/ reset/<str:secret>/ join/<str:secret>/
         api/v1/schema/ api/v1/docs/ ^api/""",
-    "outsider": """. password/ api/v1/assignments/<str:token>/vote/ api/v1/assignments/<str:token>/skip/
-        api/v1/assignments/<str:token>/flag/ api/v1/token/ api/v1/projects/""",
+    "outsider": """. password/ api/v1/assignments/<str:id>/vote/ api/v1/assignments/<str:id>/skip/
+        api/v1/assignments/<str:id>/flag/ api/v1/token/ api/v1/projects/""",
     "annotator": """~ ~label/ ~manual/ @next/ ~consent/ ~practice/ ~qualification/ ~mine/ ~mine/votes.csv
         ~leave/""",
     "writer": "~write/ ~write/<int:pk>/ ~write/<int:pk>/picture.jpg",

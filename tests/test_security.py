@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
-from annotate.accounts import create_user
+from annotate.accounts import create_user, reset_link
 from annotate.invites import create_invite, invite_path
 from annotate.models import Strike, User
 from tercet.middleware import address_of
@@ -32,6 +32,13 @@ def test_guessing_one_password_is_stopped_for_a_while_and_shuts_nobody_else_out(
         f"(?i)jana|{re.escape(SCHOOL)}", str(list(Strike.objects.values_list("key", "detail")))
     )
     Strike.objects.update(time=timezone.now() - timedelta(minutes=15, seconds=1))
+    assert log_in("Jana", PASSWORD) == 302
+
+
+def test_a_password_link_lifts_the_limit(db):
+    jana = create_user(name="Jana", password="forgotten")
+    assert [log_in("Jana", "guess") for _ in range(11)][-1] == 429
+    Client(REMOTE_ADDR=SCHOOL).post(reset_link(jana), {"password": PASSWORD})
     assert log_in("Jana", PASSWORD) == 302
 
 

@@ -15,7 +15,7 @@ from adjudicate.exports.files import ENDINGS
 from adjudicate.exports.writing import FORMATS
 from adjudicate.jobs import exported_file, start_export
 from adjudicate.models import Release
-from annotate.api.base import ProjectView, Strict, valid
+from annotate.api.base import Choice, ProjectView, Strict, valid
 from annotate.api.jobs import STARTED, started
 from tercet.jobs.models import Job
 
@@ -24,8 +24,8 @@ class _NewExport(Strict):
     release = serializers.IntegerField(
         min_value=1, allow_null=True, default=None, help_text="With none, the project as it is now."
     )
-    format = serializers.ChoiceField(FORMATS, default="gold")
-    type = serializers.ChoiceField(
+    format = Choice(FORMATS, default="gold")
+    type = Choice(
         [ending[1:] for ending in ENDINGS],
         default="csv",
         help_text="For gold and votes. The others are a zip.",

@@ -10,19 +10,18 @@ from rest_framework.response import Response
 
 from adjudicate.live import item_entries, project_summary
 from adjudicate.searching import STATUSES, find_items
-from annotate.api.base import ProjectView, Strict, optional_text, valid
+from annotate.api.base import Choice, ProjectView, optional_text, valid
 from annotate.models import Item
 from tercet.errors import TercetError
 from tercet.text import quote, suggest
 
 
-class _Filter(Strict):
+class _Filter(serializers.Serializer):
     q = optional_text(300, help_text="Words of the text or the id.")
-    status = serializers.ChoiceField(STATUSES, required=False)
+    status = Choice(STATUSES, required=False)
     label = optional_text(help_text="The verdict's.")  # type: ignore[assignment]
     source = optional_text()  # type: ignore[assignment]
     id = serializers.ListField(child=serializers.CharField(max_length=200), max_length=200, default=list)
-    also_known = ("page", "page_size")
 
 
 class _Ballot(serializers.Serializer):
@@ -39,7 +38,7 @@ class _Item(serializers.Serializer):
     fields = serializers.DictField()  # type: ignore[assignment]
     source = serializers.CharField()  # type: ignore[assignment]
     split = serializers.CharField()
-    status = serializers.ChoiceField(STATUSES[:-1])
+    status = Choice(STATUSES[:-1])
     label = serializers.CharField(allow_null=True)  # type: ignore[assignment]
     score = serializers.FloatField(allow_null=True, help_text="The mean grade, in a graded task.")
     ruling = serializers.CharField(allow_null=True)
@@ -73,6 +72,7 @@ class StatsShape(serializers.Serializer):
 
 class Items(ProjectView):
     reviewers_read = True
+    filters = tuple(_Filter().fields)
 
     @extend_schema(parameters=[_Filter], responses=_Item(many=True))
     def get(self, request: Request, slug: str) -> Response:

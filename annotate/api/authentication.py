@@ -16,6 +16,11 @@ from tercet import sql
 class TokenAuthentication(authentication.TokenAuthentication):
     """Makes the token's member `request.auth`."""
 
+    def authenticate(self, request: Request) -> tuple[User, Member] | None:
+        if request.headers.get("Authorization", "").lower().startswith("bearer "):
+            raise AuthenticationFailed('Write "Authorization: Token …", and not "Bearer".')
+        return super().authenticate(request)
+
     def authenticate_credentials(self, key: str) -> tuple[User, Member]:
         owner = """
             SELECT m.* FROM annotate_apitoken t JOIN annotate_member m ON m.id = t.member_id
@@ -42,9 +47,9 @@ class SessionAuthentication(authentication.SessionAuthentication):
 def acting_member(request: Request, slug: str) -> Member:
     """A token works in its own project alone. To an outsider a project does not exist."""
     if isinstance(request.auth, Member):
-        member = request.auth if request.auth.project.slug == slug else None
-    else:
-        member = find_member(cast(User, request.user), slug=slug)
-    if not member:
+        if request.auth.project.slug != slug:
+            raise NotFound(f"This token works in the project {request.auth.project.slug} alone.")
+        return request.auth
+    if not (member := find_member(cast(User, request.user), slug=slug)):
         raise NotFound(_("You are not a member of this project."))
     return member

@@ -1,11 +1,12 @@
 """What the routes for leads share: the guard, paging, and reading a request."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import QueryDict
 from rest_framework import serializers
-from rest_framework.exceptions import PermissionDenied
+from rest_framework.exceptions import ParseError, PermissionDenied
 from rest_framework.pagination import PageNumberPagination
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
@@ -25,6 +26,14 @@ class Pages(PageNumberPagination):
 
 class PagedView(APIView):
     pagination_class = Pages
+    filters: tuple[str, ...] = ()
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if request.method in SAFE_METHODS:
+            _refuse_unknown(request.query_params, [*self.filters, "page", "page_size"])
+        elif request.query_params:
+            raise ParseError("Options go in the body, and not in the address.")
 
     def paged(self, rows: QuerySet[Any], describe: Callable[[list[Any]], Iterable[Any]]) -> Response:
         pages = self.pagination_class()
@@ -50,21 +59,33 @@ class ProjectView(PagedView):
 class Strict(serializers.Serializer):
     """Refuses a name that it does not know: a misspelt option would otherwise be ignored in silence."""
 
-    also_known: tuple[str, ...] = ()
-
     def to_internal_value(self, data: Any) -> Any:
-        known = [*self.fields, *self.also_known]
-        if isinstance(data, dict) and (unknown := [name for name in data if name not in known]):
-            advice = f"There is no such option. {suggest(unknown[0], known)}"
-            raise serializers.ValidationError({ascii(unknown[0][:100])[1:-1]: [advice]})
+        if isinstance(data, dict):
+            _refuse_unknown(data, list(self.fields))
+        for name, values in data.lists() if isinstance(data, QueryDict) else ():
+            if len(values) > 1 and not isinstance(self.fields[name], serializers.ListField):
+                raise serializers.ValidationError({name: ["Give this once."]})
         return super().to_internal_value(data)
 
 
-def valid(kind: type[serializers.Serializer], data: Any) -> dict[str, Any]:
-    serializer = kind(data=data)
+class Choice(serializers.ChoiceField):
+    def __init__(self, choices: Sequence[str], **more: Any) -> None:
+        advice = {"invalid_choice": f'"{{input}}" is none of: {", ".join(choices)}.'}
+        super().__init__(list(choices), error_messages=advice, **more)
+
+
+def valid(kind: type[serializers.Serializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
+    serializer = kind(data=data, partial=partial)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
 
 
 def optional_text(longest: int = 200, **more: Any) -> serializers.CharField:
     return serializers.CharField(max_length=longest, allow_blank=True, default="", **more)
+
+
+def _refuse_unknown(given: Iterable[str], known: list[str]) -> None:
+    for name in given:
+        if name not in known:
+            advice = f"There is no such option. {suggest(name, known)}"
+            raise serializers.ValidationError({ascii(name[:100])[1:-1]: [advice]})

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotate import jobs
-from annotate.api.base import ProjectView, Strict, optional_text, valid
+from annotate.api.base import Choice, ProjectView, Strict, optional_text, valid
 from annotate.api.jobs import STARTED, started
 from annotate.reading import ReadingOptions
 from annotate.uploads import save_upload
@@ -22,8 +22,8 @@ class FileUpload(Strict):
 
     file = serializers.FileField(max_length=255)
     map = serializers.ListField(
-        child=serializers.RegexField("=", max_length=500, error_messages={"invalid": "Write FIELD=COLUMN."}),
-        default=list,
+        child=serializers.CharField(max_length=500, allow_blank=True),
+        default=[],
         help_text="FIELD=COLUMN, once for each column that is not recognised by name.",
     )
     encoding = optional_text(40)
@@ -31,14 +31,16 @@ class FileUpload(Strict):
     split = optional_text(40)
 
     def validate(self, data: dict[str, Any]) -> dict[str, Any]:
-        pairs = (pair.partition("=") for pair in data.pop("map"))
+        pairs = [pair.partition("=") for pair in data.pop("map") if pair]
+        if not all(equals for _, equals, _ in pairs):
+            raise serializers.ValidationError({"map": "Write FIELD=COLUMN."})
         return data | {"mapping": {field.strip(): column.strip() for field, _, column in pairs}}
 
 
 class _NewImport(FileUpload):
     dry_run = serializers.BooleanField(default=False, help_text="Only say what importing would do.")
     vote_columns = optional_text(2000, help_text="With commas between them.")
-    label_is = serializers.ChoiceField(["author", "final"], allow_blank=True, default="")
+    label_is = Choice(["author", "final"], allow_blank=True, default="")
     author_first = serializers.BooleanField(default=False)
     first_votes = serializers.BooleanField(default=False)
     literal_quotes = serializers.BooleanField(default=False)

@@ -10,13 +10,13 @@ from rest_framework.response import Response
 
 from annotate import invites
 from annotate.activity import record
-from annotate.api.base import ProjectView, Strict, valid
+from annotate.api.base import Choice, ProjectView, Strict, valid
 from annotate.models import Invite, Role
 from annotate.views.access import absolute
 
 
 class _NewInvite(Strict):
-    role = serializers.ChoiceField(Role.values, default=Role.ANNOTATOR.value)
+    role = Choice(Role.values, default=Role.ANNOTATOR.value)
     days = serializers.IntegerField(min_value=1, max_value=invites.MAX_DAYS, default=invites.DEFAULT_DAYS)
 
 

@@ -82,12 +82,12 @@ def next_items(request: Request, slug: str) -> Response:
 
 @extend_schema(request=_Vote, responses=_Stored)
 @api_view(["PUT"])
-def vote(request: Request, token: str) -> Response:
+def vote(request: Request, id: str) -> Response:
     """Cast or change a vote
 
     It is safe to send again. A revision that is not above the stored one changes nothing.
     """
-    assignment = _own_assignment(request, token)
+    assignment = _own_assignment(request, id)
     stored = voting.cast_vote(assignment, **valid(_Vote, request.data))
     # Whether the vote counted would tell of other people's votes, so it is not said.
     return Response(
@@ -97,17 +97,17 @@ def vote(request: Request, token: str) -> Response:
 
 @extend_schema(request=None, responses=dict)
 @api_view(["POST"])
-def skip(request: Request, token: str) -> Response:
+def skip(request: Request, id: str) -> Response:
     """Leave an item for later"""
-    queue.skip(_own_assignment(request, token))
+    queue.skip(_own_assignment(request, id))
     return Response({})
 
 
 @extend_schema(request=_Flag, responses=dict)
 @api_view(["POST"])
-def flag(request: Request, token: str) -> Response:
+def flag(request: Request, id: str) -> Response:
     """Flag an item for review"""
-    voting.flag(_own_assignment(request, token), **valid(_Flag, request.data))
+    voting.flag(_own_assignment(request, id), **valid(_Flag, request.data))
     return Response({})
 
 

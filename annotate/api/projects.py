@@ -1,6 +1,6 @@
 """Projects, and the token that a program acts by."""
 
-from typing import Any, cast
+from typing import cast
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -14,7 +14,7 @@ from annotate.activity import record
 from annotate.api.base import PagedView, ProjectView, Strict, optional_text, valid
 from annotate.members import issue_token
 from annotate.models import Member, Project, Role, User
-from annotate.projects import SETTINGS, change_project, create_project, projects_of
+from annotate.projects import change_project, create_project, projects_of
 from annotate.tasks import Task, builtin_tasks, parse_task
 from annotate.tasks.definition import MAX_VOTES
 from tercet.errors import TercetError
@@ -96,10 +96,8 @@ class OneProject(ProjectView):
     @extend_schema(request=_Settings, responses=_Project)
     def patch(self, request: Request, slug: str) -> Response:
         """Change a project's settings"""
-        changes = valid(_Settings, request.data)
-        current: dict[str, Any] = {name: getattr(self.project, name) for name in SETTINGS}
-        change_project(self.project, **current | changes)
-        record(self.member, f"Changed the settings: {', '.join(changes) or 'none'}")
+        changes = valid(_Settings, request.data, partial=True)  # or a form with no leads_vote would say false
+        change_project(self.project, changes, by=self.member)
         return Response(_Project(self.project).data)
 
 

@@ -18,7 +18,7 @@ urlpatterns = [
     path("token/", projects.OwnToken.as_view()),
     path("projects/", projects.Projects.as_view()),
     path("projects/<slug:slug>/", include(_project)),
-    path("assignments/<str:token>/vote/", labelling.vote, name="api-vote"),
-    path("assignments/<str:token>/skip/", labelling.skip, name="api-skip"),
-    path("assignments/<str:token>/flag/", labelling.flag, name="api-flag"),
+    path("assignments/<str:id>/vote/", labelling.vote, name="api-vote"),
+    path("assignments/<str:id>/skip/", labelling.skip, name="api-skip"),
+    path("assignments/<str:id>/flag/", labelling.flag, name="api-flag"),
 ]

@@ -129,6 +129,7 @@ def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             auth.login(request, accounts.reset_password(ticket, **form.cleaned_data))
+            rate_limits.forgive(_password_limits(request, ticket.user.name)[:2])  # not the whole address
             return redirect("home")
     return render(request, "annotate/password.html", {"form": form, "account": ticket.user})
 

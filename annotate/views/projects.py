@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotate.accounts import led_projects
-from annotate.activity import record
 from annotate.models import Member
 from annotate.projects import change_project, create_project, free_slug, projects_of
 from annotate.tasks import Task, builtin_tasks, parse_task
@@ -119,8 +118,7 @@ def project_settings(request: HttpRequest, member: Member) -> HttpResponse:
     )
     if form.is_valid():
         with form.showing_refusals("language"):
-            change_project(project, **form.cleaned_data)
-            record(member, f"Changed the settings: {', '.join(form.changed_data) or 'none'}")
+            change_project(project, form.cleaned_data, by=member)
             messages.success(request, "The settings are saved.")
             return redirect("settings", project.slug)
     return render(request, "annotate/settings.html", {"form": form})

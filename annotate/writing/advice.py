@@ -75,11 +75,11 @@ def warnings(
             yield label, _("This only repeats the text above.")
         lines = display.lines(project.task, fields)
         for line in lines:
-            word = fields.get(target.word) if (target := project.task.targets.get(line.name)) else None
+            lemma = fields.get(target.word) if (target := project.task.targets.get(line.name)) else None
             # Only a warning, as a language may have forms such as go and went.
-            if word and fold(line.target)[:2] != fold(word)[:2]:
+            if lemma and fold(line.target)[:2] != fold(lemma)[:2]:
                 text = _("You marked “%(marked)s”. Is that a form of “%(word)s”?")
-                yield label, text % {"marked": line.target, "word": word}
+                yield label, text % {"marked": line.target, "word": lemma}
         for word in sorted(_words(fields[last]) - _words(lines[-1].target)):
             times = uses[word][label]
             if times >= _LEANING_USES and times >= _LEANING_SHARE * uses[word].total():

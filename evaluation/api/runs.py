@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from adjudicate.api.items import Estimate
 from adjudicate.models import Release
 from annotate.activity import record
-from annotate.api.base import ProjectView, Strict, optional_text, valid
+from annotate.api.base import Choice, ProjectView, Strict, optional_text, valid
 from annotate.api.imports import FileUpload
 from annotate.api.jobs import JobShape, describe_job
 from annotate.reading import ReadingOptions
@@ -31,11 +31,11 @@ class _NewRun(Strict):
     limit = serializers.IntegerField(min_value=1, allow_null=True, default=None)
     prompt = optional_text(40)
     shots = serializers.IntegerField(min_value=0, max_value=runs.MAX_SHOTS, default=0)
-    sampler = serializers.ChoiceField(["first", "random"], default="first")
+    sampler = Choice(["first", "random"], default="first")
     seed = serializers.IntegerField(min_value=0, max_value=10**9, default=DEFAULT_SEED)
-    rule = serializers.ChoiceField(list(RULES), required=False)
+    rule = Choice(list(RULES), required=False)
     chat = serializers.BooleanField(default=False)
-    dtype = serializers.ChoiceField(DTYPES, required=False)
+    dtype = Choice(DTYPES, required=False)
     device = optional_text(20)
     label_map = serializers.DictField(child=serializers.CharField(max_length=200), default=dict)
 

@@ -38,7 +38,7 @@ def layer_chart(title: str, curves: Sequence[Curve], levels: Sequence[tuple[str,
     def y(value: float) -> float:
         return _BOTTOM - (_BOTTOM - _TOP) * (10 * value - low) / (high - low)
 
-    parts = [caption((_LEFT + _RIGHT) / 2, _BOTTOM + 34, "Layer (0 is the embeddings)", "middle")]
+    parts = [caption((_LEFT + _RIGHT) / 2, _BOTTOM + 34, f"{title} (0 is the embeddings)", "middle")]
     parts += [
         caption(x(n), _BOTTOM + 17, str(n), "middle") for n in range(0, deepest + 1, math.ceil(deepest / 12))
     ]

@@ -15,13 +15,13 @@ from annotate.reading.records import digest_of
 from annotate.storing import reserve_numbers, store_records
 from annotate.tasks import Task, builtin_tasks
 from annotate.voters import ImportedVoters
-from evaluation.metrics import Outcome, measure
+from evaluation.metrics import share
 from evaluation.models import HumanSample, ProbeFile
 from evaluation.probe_sets.storing import rows_of
 from evaluation.probing.tasks import ProbingError
 
 MAX_SAMPLE = 2000
-_TASKS = {"bigram_shift": "bigram-shift", "odd_man_out": "odd-man-out"}
+PEOPLES_TASKS = {"bigram_shift": "bigram-shift", "odd_man_out": "odd-man-out"}
 _KNOWN = "known class"  # an extra column, which annotators never see
 
 
@@ -32,7 +32,7 @@ class HumanLine(NamedTuple):
 
 
 def task_for_people(file: ProbeFile) -> Task | None:
-    task = builtin_tasks().get(_TASKS.get(file.name, ""))
+    task = builtin_tasks().get(PEOPLES_TASKS.get(file.name, ""))
     return task if task and {label for label, *_ in file.sizes} == set(task.label_names) else None
 
 
@@ -78,5 +78,5 @@ def human_line(file: ProbeFile) -> HumanLine | None:
     for item in items:
         verdict, known = item_verdict(item, project.task), project.task.find_label(str(item.extras[_KNOWN]))
         if verdict.status is not Status.PENDING and not verdict.given and known is not None:
-            outcomes.append(Outcome(item.pk, known, verdict.label))
-    return HumanLine(project, measure(outcomes, labels=len(project.task.labels))["accuracy"], len(items))
+            outcomes.append(verdict.label == known)
+    return HumanLine(project, share(sum(outcomes), len(outcomes)), len(items))

@@ -11,9 +11,10 @@ from adjudicate.exports.files import write_csv
 from adjudicate.exports.rows import Sheet
 from evaluation.models import ProbeFile, ProbeResult, ProbeSet
 from evaluation.probe_sets.chart import Curve, layer_chart
-from evaluation.probe_sets.people import HumanLine, human_line, task_for_people
+from evaluation.probe_sets.people import PEOPLES_TASKS, HumanLine, human_line, task_for_people
 from evaluation.probe_sets.storing import files_of
 from evaluation.probing.tables import BASELINES, by_layer
+from tercet.svg import shortened
 
 _COLUMNS = (
     "Set", "Checksum", "Task", "Model", "Revision", "Probe", "Layer", "Pooling", "Best",
@@ -46,7 +47,7 @@ class TaskReport:
 
     @property
     def layers(self) -> list[tuple[int, list[dict[str, Any] | None]]]:
-        columns = [by_layer(result.data["layers"], self.pooling) for result in self.results]
+        columns = [by_layer(result.data, self.pooling) for result in self.results]
         depth = max(map(len, columns), default=0)
         return [(n, [column[n] if n < len(column) else None for column in columns]) for n in range(depth)]
 
@@ -55,24 +56,27 @@ class TaskReport:
         return [sum(column) for column in list(zip(*self.file.sizes, strict=True))[1:]]
 
     @property
+    def is_for_people(self) -> bool:
+        return self.file.name in PEOPLES_TASKS
+
+    @property
     def can_go_to_people(self) -> bool:
         return not self.human and bool(task_for_people(self.file))
 
     @property
     def svg(self) -> SafeString:
-        def accuracies(probes: list[dict[str, Any]]) -> list[float]:
-            return [probe["accuracy"]["value"] for probe in by_layer(probes, self.pooling)]
+        def accuracies(result: ProbeResult, *, random: bool) -> list[float]:
+            return [
+                probe["accuracy"]["value"] for probe in by_layer(result.data, self.pooling, random=random)
+            ]
 
         curves = [
-            Curve(
-                result.run.model, accuracies(result.data["layers"]), accuracies(result.data["random_layers"])
-            )
-            for result in self.results
+            Curve(r.run.model, accuracies(r, random=False), accuracies(r, random=True)) for r in self.results
         ]
         levels = [(title, figure["value"]) for title, figure in self.baselines]
         levels.append(("Volunteers", self.human.accuracy.value if self.human else None))
         return mark_safe(
-            layer_chart(f"{self.file.task.title}: accuracy by layer", curves, levels)
+            layer_chart(f"{shortened(self.file.task.title, 20)}: accuracy by layer", curves, levels)
         )  # escaped there
 
 

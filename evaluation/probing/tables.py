@@ -12,19 +12,17 @@ BASELINES = {
 POOLING_TITLES = {"first": "First token", "mean": "Mean", "max": "Max"}
 
 
-def by_layer(probes: list[dict[str, Any]], pooling: str = "") -> list[dict[str, Any]]:
+def by_layer(result: dict[str, Any], pooling: str = "", *, random: bool = False) -> list[dict[str, Any]]:
     """One probe a layer: that of the given pooling, or else whichever did best on the validation split."""
-    chosen: dict[int, dict[str, Any]] = {}
-    for probe in probes:
-        rival = chosen.get(probe["layer"])
-        if pooling in ("", probe["pooling"]) and (not rival or probe["validation"] > rival["validation"]):
-            chosen[probe["layer"]] = probe
+    probes = [p for p in result["random_layers" if random else "layers"] if pooling in ("", p["pooling"])]
+    probes.sort(key=lambda probe: (probe["validation"], probe == result["best"]))
+    chosen = {probe["layer"]: probe for probe in probes}
     return [chosen[layer] for layer in sorted(chosen)]
 
 
 def result_lines(result: dict[str, Any]) -> Iterator[str]:
     yield "Layer" + "".join(f"{title:>13}" for title in POOLING_TITLES.values())
-    for probes in zip(*(by_layer(result["layers"], pooling) for pooling in POOLING_TITLES), strict=True):
+    for probes in zip(*(by_layer(result, pooling) for pooling in POOLING_TITLES), strict=True):
         yield f"{probes[0]['layer']:5}" + "".join(f"{100 * p['accuracy']['value']:13.1f}" for p in probes)
     best = result["best"]
     figures = {f"Layer {best['layer']}, {best['pooling']} (best on va)": best["accuracy"]}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from tercet.errors import TercetError
 
 SPLITS = ("tr", "va", "te")
+FEWEST_ROWS = 30  # ten target words in three splits
 DEFAULT_MAX_ROWS = 120_000  # as in SentEval
 DEFAULT_PARSER = "en_core_web_sm"
 DEFAULT_VOCABULARY = "google-bert/bert-base-uncased"

@@ -10,7 +10,7 @@ from annotate.activity import record
 from annotate.views.access import for_any_lead, user_of
 from evaluation.models import ProbeSet
 from evaluation.probe_sets.storing import start_set
-from evaluation.probing.tasks import DEFAULT_MAX_ROWS, DEFAULT_PARSER, DEFAULT_VOCABULARY
+from evaluation.probing.tasks import DEFAULT_MAX_ROWS, DEFAULT_PARSER, DEFAULT_VOCABULARY, FEWEST_ROWS
 from tercet.forms import FilesField, Form
 
 
@@ -28,7 +28,7 @@ class _SetForm(Form):
     uploads = FilesField(label="Files", help_text="One or several, gzipped or not.")
     seed = forms.IntegerField(initial=0, min_value=0, max_value=10**9)
     max_rows = forms.IntegerField(
-        label="Rows a task, at most", initial=DEFAULT_MAX_ROWS, min_value=1, max_value=10**9
+        label="Rows a task, at most", initial=DEFAULT_MAX_ROWS, min_value=FEWEST_ROWS, max_value=10**9
     )
     vocabulary = forms.CharField(
         initial=DEFAULT_VOCABULARY,

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.activity import record
+from annotate.models import Item
 from annotate.views.access import for_any_lead, user_of
 from annotate.views.jobs import job_progress
 from evaluation.models import ProbeSet
@@ -92,7 +93,7 @@ def send_sample(request: HttpRequest, pk: int, task: str) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("probe-set", pk)
     messages.success(
-        request, f"The project has {project.last_number:,} texts. Invite three people to label them."
+        request, f"The project has {Item.of(project).count():,} texts. Invite three people to label them."
     )
     return redirect("people", project.slug)
 

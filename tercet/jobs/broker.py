@@ -18,7 +18,7 @@ def _broker() -> dict[str, Any]:
         return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}
     messages = str(datafolder.folder("broker"))
     return {
-        "broker_url": "filesystem://",
+        "broker_url": "filesystem://localhost",
         "broker_transport_options": {
             "data_folder_in": messages,
             "data_folder_out": messages,

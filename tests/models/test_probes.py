@@ -207,9 +207,8 @@ def test_a_task_that_cannot_be_probed_is_refused_before_any_encoding(change, mes
 def test_small_splits_and_repeated_texts_are_pointed_out():
     labels, vectors = planted(texts=40, layers=1)
     rows = rows_of(labels)
-    va, te, repeated = probe_task([*rows, rows[1]._replace(split="te")], Table(vectors))["warnings"]
-    assert "only 10 in va" in va
-    assert "only 11 in te" in te
+    va, repeated = probe_task([*rows, rows[1]._replace(split="te")], Table(vectors))["warnings"]
+    assert "only 10 validation texts" in va
     assert "also in tr or va: 1." in repeated
 
 

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError, transaction
+from scipy.stats import binomtest
 
 from annotate.members import add_member
 from annotate.models import Item, Project
@@ -80,7 +81,7 @@ def test_a_corpus_without_a_parser_gives_the_other_tasks_and_says_why(lead, sett
 
 
 def test_volunteers_label_a_sample_blind_and_their_majority_is_the_human_line(lead, page):
-    lead.post(f"{page}bigram_shift/volunteers/", {"size": 8})
+    assert "has 8 texts" in lead.post(f"{page}bigram_shift/volunteers/", {"size": 8}, follow=True).text
     lead.post(f"{page}bigram_shift/volunteers/", {"size": 8})
     project = Project.objects.exclude(slug="pairs").get()
     texts = [item.fields["text"] for item in Item.of(project)]
@@ -98,6 +99,9 @@ def test_volunteers_label_a_sample_blind_and_their_majority_is_the_human_line(le
         "0.75",
         "8",
         "'=Tweets",
+    )
+    assert [float(row["Low"]), float(row["High"])] == pytest.approx(
+        binomtest(6, 8).proportion_ci(method="wilson")
     )
     assert "75.0" in lead.get(page).text
 

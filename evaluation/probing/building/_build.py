@@ -16,10 +16,15 @@ from evaluation.probing.building._texts import Text
 from evaluation.probing.building._tree_depth import draft_tree_depth
 from evaluation.probing.building._vocabulary import load_vocabulary
 from evaluation.probing.building._word_content import draft_word_content
-from evaluation.probing.tasks import DEFAULT_MAX_ROWS, DEFAULT_PARSER, DEFAULT_VOCABULARY, ProbingError
+from evaluation.probing.tasks import (
+    DEFAULT_MAX_ROWS,
+    DEFAULT_PARSER,
+    DEFAULT_VOCABULARY,
+    FEWEST_ROWS,
+    ProbingError,
+)
 from tercet.text import counted
 
-_FEWEST_ROWS = 30  # ten target words in three splits
 _TEXTS_A_REPORT = 500
 # Progress, out of 100, once the corpus is read and once it is parsed. Each task then adds its share.
 _READ, _PARSED, _A_TASK = 10, 90, 2
@@ -41,8 +46,8 @@ def build_tasks(
 
     `names` are what messages and ids call the files. A file that cannot be read raises `ProbingError`.
     """
-    if max_rows < _FEWEST_ROWS:
-        raise ProbingError(f"A task needs at least {_FEWEST_ROWS} rows to put every class in every split.")
+    if max_rows < FEWEST_ROWS:
+        raise ProbingError(f"A task needs at least {FEWEST_ROWS} rows to put every class in every split.")
     notes: list[str] = []
     names = names or [path.name for path in corpora]
     read = read_corpora(corpora, names=names, language=language, encoding=encoding, notes=notes)

@@ -64,9 +64,7 @@ def weaknesses(task: Task) -> list[str]:
     """What makes the figures less trustworthy without making them meaningless."""
     found = []
     if (size := task.sizes["va"]) < _FEW:
-        found.append(f"With only {size} in va, the choice of penalty and best layer owes much to chance.")
-    if (size := task.sizes["te"]) < _FEW:
-        found.append(f"With only {size} in te, the intervals are wide and small differences mean little.")
+        found.append(f"With only {size} validation texts, the choice of the best layer owes much to chance.")
     seen = set(task.texts[: task.te.start])
     if repeated := sum(text in seen for text in task.texts[task.te]):
         found.append(f"Texts in te that are also in tr or va: {repeated:,}. Accuracy may be overstated.")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.stats import binomtest
 from torch import Tensor
 
+from evaluation.metrics import share
 from evaluation.pretrained.devices import is_out_of_memory, release_memory
 from evaluation.probing.probes._logistic import logistic_path
 from evaluation.probing.probes._splits import Task
@@ -59,7 +59,5 @@ def tune(path: Iterable[Tensor], task: Task) -> Probe:
 
 
 def accuracy(answers: NDArray[np.int64], task: Task) -> dict[str, float]:
-    """On te, with Wilson's 95% interval, which unlike a bootstrap's keeps a width when every answer is right."""
-    right, rows = int((answers == task.labels[task.te]).sum()), len(answers)
-    low, high = binomtest(right, rows).proportion_ci(method="wilson")
-    return {"value": right / rows, "low": float(low), "high": float(high), "n": rows}
+    """On te."""
+    return share(int((answers == task.labels[task.te]).sum()), len(answers)).as_json()
