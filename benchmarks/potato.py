@@ -52,7 +52,7 @@ def annotator(url: str, name: str) -> Callable[[], None]:
 
     def vote_once() -> None:
         page = client.get("/annotate").raise_for_status().text
-        item = re.search(r'id="instance_id"\s+value="(\d+)"', page)[1]
+        item = re.search(r'id="instance_id"[^>]* value="(\d+)"', page)[1]
         assert item not in seen
         seen.add(item)
         vote = {"instance_id": item, "annotations": {"label:Neutral": "Neutral"}, "span_annotations": []}
