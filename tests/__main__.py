@@ -18,6 +18,7 @@ command = [
     *sys.argv[1:],
 ]
 environment = {**os.environ, "DJANGO_SETTINGS_MODULE": "tests.settings", "TEST_POSTGRES_URL": ""}
+environment.setdefault("OMP_NUM_THREADS", "1")  # each core has a process of tests already
 status = subprocess.call(command, env=environment)
 if "--all" in sys.argv:
     with postgres() as server:

@@ -27,6 +27,7 @@ def test_the_schema_is_valid_and_describes_every_route(tmp_path):
 
 @pytest.mark.heavy("schemathesis", "Redis")
 @pytest.mark.both_databases
+@pytest.mark.postgres_only  # which is the stricter about what it is sent
 def test_generated_requests_find_no_server_error(site, redis):
     """With Redis the site starts no worker, so none of the made-up models is ever asked of the Hub."""
     site.run("create", "pairs", "--task", "nli4")

@@ -17,7 +17,7 @@ GOLD = csv_rows(FIXTURES / "gold.csv")
 def make_a_project(step):
     if step.part.params.get("fail"):
         raise TercetError("As asked.")
-    with step.finishing(units=not step.part.last):
+    with step.finishing(units=0 if step.part.last else 1):
         Project.objects.create(slug=step.part.params.get("slug", "last"), votes_wanted=step.part.attempt)
 
 

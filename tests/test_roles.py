@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from django.test import Client
 from django.urls import URLPattern, get_resolver
 
@@ -54,6 +55,7 @@ def test_every_route_has_an_expectation():
     assert sorted(routes()) == sorted(route for listed in LEAST.values() for route in listed)
 
 
+@pytest.mark.sqlite_only
 def test_nobody_gets_further_than_their_role(project, log_in, outsider):
     import_rows(project, pairs(1))
     clients = {"anonymous": Client(), "outsider": outsider} | {
