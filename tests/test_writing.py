@@ -126,7 +126,7 @@ def test_premises_come_from_a_file_once(writer):
     ]
 
 
-@pytest.mark.parametrize("heading", ["", "Premisa\r\n"])
+@pytest.mark.parametrize("heading", ["", "Premisa\r\n", "Moje vety\r\n\r\nPREMISA\r\n"])
 def test_premises_come_from_plain_lines(writer, heading):
     file = SimpleUploadedFile(
         "p.txt", f'{heading}Dve deti, jedny sane.\r\n\r\n"Pes" spí; ľahol si.'.encode("cp1250")
@@ -138,8 +138,9 @@ def test_premises_come_from_plain_lines(writer, heading):
     ]
 
 
-def test_a_source_gets_one_name_within_a_file(writer):
-    file = SimpleUploadedFile("p.csv", "source,premise\nSprávy,A.\nspravy,B.\n".encode())
+@pytest.mark.parametrize("name", ["p.csv", "p.txt"])
+def test_a_source_gets_one_name_within_a_file(writer, name):
+    file = SimpleUploadedFile(name, "source,premise\nSprávy,A.\nspravy,B.\n".encode())
     writer.post(DESK, {"upload": "", "file-file": file})
     assert list(Premise.objects.values_list("source", flat=True)) == ["Správy"] * 2
 

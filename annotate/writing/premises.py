@@ -1,5 +1,6 @@
 """A writer's premises."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -12,7 +13,9 @@ from annotate import display
 from annotate.models import Member, Premise, Project
 from annotate.reading import decoding, read_items
 from annotate.reading.limits import MAX_TEXT
+from annotate.reading.names import field_names, plain
 from annotate.reading.report import Refusal
+from annotate.reading.table import HEADER_WITHIN
 from annotate.tasks import Task
 from tercet.errors import TercetError
 from tercet.text import fold
@@ -78,13 +81,16 @@ def takes_lines(task: Task) -> bool:
 
 def _read(project: Project, path: Path, name: str) -> Iterator[tuple[str, dict[str, str]]]:
     task = premise_task(project.task)
-    if takes_lines(task) and name.lower().endswith(".txt") and (lines := _lines(project, path)):
-        field = task.fields[0]
-        headings = {
-            fold(word) for word in (field.name, field.heading, *field.aliases, *field.translations.values())
-        }
-        yield from (("", {field.name: line}) for line in lines[fold(lines[0].strip()) in headings :])
-        return
+    if takes_lines(task) and name.lower().endswith(".txt"):
+        field, lines = task.fields[0].name, _lines(project, path)
+        headings, head = set(field_names(task)[field]), lines[:HEADER_WITHIN]
+        below = next((place + 1 for place, line in enumerate(head) if plain(line) in headings), 0)
+        is_table = not below and any(
+            plain(cell) in headings for line in head for cell in re.split("[,;|]", line)
+        )
+        if lines and not is_table:
+            yield from (("", {field: line}) for line in lines[below:])
+            return
     with read_items(path, task=task, language=project.language, name=name) as reading:
         yield from ((record.source, display.as_written(task, record.fields)) for record in reading)
 
@@ -93,7 +99,9 @@ def _lines(project: Project, path: Path) -> list[str]:
     """None, if they cannot be plain sentences. The file is then read as a table, or refused as one."""
     try:
         read = decoding.lines(path, decoding.choose_encoding(path, language=project.language, given=""))
-        lines = list(islice((line.rstrip("\r\n") for line in read if line.strip()), _MOST_IMPORTED + 2))
+        lines = list(
+            islice((line.rstrip("\r\n") for line in read if line.strip()), _MOST_IMPORTED + HEADER_WITHIN + 1)
+        )
     except Refusal:
         return []
     return [] if any("\t" in line or "\0" in line or len(line) > MAX_TEXT for line in lines) else lines
