@@ -16,6 +16,7 @@ from annotate.views.access import for_members
 from annotate.voting import cast_vote, is_frozen
 from tercet.errors import TercetError
 from tercet.text import as_spreadsheet_text
+from tercet.views import attachment
 
 
 @for_members
@@ -52,8 +53,7 @@ def votes(request: HttpRequest, member: Member) -> HttpResponse:
 @for_members
 def download(request: HttpRequest, member: Member) -> HttpResponse:
     task = member.project.task
-    attachment = {"Content-Disposition": f'attachment; filename="{member.project.slug}-my-votes.csv"'}
-    response = HttpResponse("\ufeff", "text/csv; charset=utf-8", headers=attachment)
+    response = attachment("\ufeff", f"{member.project.slug}-my-votes.csv", "text/csv")
     writer = csv.writer(response)
     writer.writerow([*(field.name for field in task.fields), "label", "written_by_me", "time", "seconds"])
     for vote in member.votes.select_related("item").order_by("pk").iterator(2000):

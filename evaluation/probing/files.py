@@ -1,29 +1,21 @@
 """Task files: headerless, never-quoted TSV of split, class, text and id. SentEval's lack the id."""
 
 import re
-import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from annotate.reading import decoding
-from annotate.reading.formats import unpack
 from annotate.reading.limits import (
-    MAX_BYTES,
-    MAX_LINE,
     MAX_NAME,
     MAX_ROWS,
     MAX_TEXT,
-    TOO_LARGE,
     TOO_MANY_ROWS,
 )
 from annotate.reading.report import Refusal
-from evaluation.probing.tasks import SPLITS, TASKS, ProbingError, Row
+from evaluation.probing.lines import numbered_lines
+from evaluation.probing.tasks import SPLITS, TASKS, ProbingError, Row, natural_order
 from tercet.text import counted, fold, quote
 
-_GZIP = b"\x1f\x8b"
-_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"%PDF", b"{\\rtf")
 _OTHER_NAMES = {"sentence_length": "sent_len"} | {task.title.lower(): name for name, task in TASKS.items()}
 _COLUMNS = "A task file has split, class, text and optionally an id, with tabs between them."
 _SPREADSHEET_QUOTED = re.compile(r'"(?:[^"]|"")*"')
@@ -82,7 +74,7 @@ def task_name(file_name: str) -> str:
 def sizes(rows: Iterable[Row]) -> dict[str, dict[str, int]]:
     """Rows by class and then by split."""
     counts = Counter((row.label, row.split) for row in rows)
-    labels = sorted({label for label, _ in counts}, key=_natural_order)
+    labels = sorted({label for label, _ in counts}, key=natural_order)
     return {label: {split: counts[label, split] for split in SPLITS} for label in labels}
 
 
@@ -128,56 +120,6 @@ def quoting_warnings(texts: Iterable[str]) -> list[str]:
     return []
 
 
-def numbered_lines(path: Path, *, name: str, language: str, encoding: str) -> Iterator[tuple[int, str]]:
-    """A text file's lines, gzipped or not, without their endings."""
-    try:
-        with tempfile.TemporaryDirectory() as scratch:
-            if _opening(path).startswith(_GZIP):
-                path = unpack(path, Path(scratch) / "unpacked")
-            if _opening(path).startswith(_NOT_TEXT):
-                raise Refusal("This is a workbook, a document or an archive. Save it as plain UTF-8 text.")
-            if path.stat().st_size > MAX_BYTES:
-                raise Refusal(TOO_LARGE)
-            chosen = decoding.choose_encoding(path, language=language, given=encoding)
-            for number, line in enumerate(_ending_in_line_feeds(decoding.lines(path, chosen)), start=1):
-                if "\0" in line:
-                    raise ProbingError(
-                        f"{name}, line {number}: This holds a NUL. Save it as plain UTF-8 text."
-                    )
-                # Files joined end to end keep their byte-order marks.
-                yield number, line.removeprefix("\ufeff").rstrip("\r\n")
-    except Refusal as refusal:
-        option = f" Option: {refusal.problem.option}" if refusal.problem.option else ""
-        raise ProbingError(f"{name}: {refusal.problem.text}{option}") from None
-    except OSError as error:
-        raise ProbingError(f"{name} cannot be read ({error.strerror}).") from None
-
-
-def _opening(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(8)
-
-
-def _ending_in_line_feeds(pieces: Iterator[str]) -> Iterator[str]:
-    """A carriage return alone is text, as in tweets, unless there is no line feed, as in old Mac files."""
-    held: list[str] = []
-    length = whole = 0
-    for piece in pieces:
-        held.append(piece)
-        length += len(piece)
-        if piece.endswith("\n"):
-            yield "".join(held)
-            held, length, whole = [], 0, whole + 1
-        elif length > MAX_LINE:
-            break
-    if not whole:
-        yield from chain(held, pieces)
-    elif length > MAX_LINE:
-        raise Refusal("Some lines end in a carriage return alone. Save it with Unix or Windows line endings.")
-    elif held:
-        yield "".join(held)
-
-
 def _row(cells: list[str], *, width: int, number: int) -> Row:
     if len(cells) not in (3, 4):
         raise Refusal(f"This has {counted(len(cells), 'column')}. {_COLUMNS}")
@@ -204,8 +146,3 @@ def _row(cells: list[str], *, width: int, number: int) -> Row:
         if len(cell) > limit:
             raise Refusal(f"The {what} is longer than the limit of {limit:,} characters.")
     return row
-
-
-def _natural_order(label: str) -> tuple[list[str | int], str]:
-    parts = re.split("([0-9]+)", label.casefold())
-    return [int(part) if n % 2 else part for n, part in enumerate(parts)], label

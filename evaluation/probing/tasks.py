@@ -1,5 +1,6 @@
 """The five probing tasks, and a row of one."""
 
+import re
 from typing import NamedTuple
 
 from tercet.errors import TercetError
@@ -35,3 +36,9 @@ TASKS = {
     "tree_depth": ProbingTask("TreeDepth", "How deep is its dependency tree?"),
     "odd_man_out": ProbingTask("SOMO", "Was a noun or a verb replaced?"),
 }
+
+
+def natural_order(label: str) -> tuple[list[str | int], str]:
+    """For sorting classes, so that 10 follows 9."""
+    parts = re.split("([0-9]+)", label.casefold())
+    return [int(part) if n % 2 else part for n, part in enumerate(parts)], label

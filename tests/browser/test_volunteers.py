@@ -184,6 +184,7 @@ def test_unsent_votes_are_mentioned_before_leaving(site, new_page):
     page = start_labelling(new_page(), site.run("invite", "pairs"), "Jana")
     page.route("**/vote/", lambda route: route.abort())
     page.keyboard.press("1")
+    page.get_by_text("No connection").wait_for()
     page.goto(f"{site.url}/projects/pairs/leave/")
     page.unroute("**/vote/")
     page.get_by_role("link", name="Open the labelling page to send them").click()

@@ -11,7 +11,8 @@ from annotate.reading.limits import MAX_ROWS, MAX_TEXT
 from evaluation.probing.building._conllu import looks_like_conllu, read_conllu
 from evaluation.probing.building._texts import Text
 from evaluation.probing.building._tokenizer import tokenize
-from evaluation.probing.files import numbered_lines, quoting_warnings
+from evaluation.probing.files import quoting_warnings
+from evaluation.probing.lines import numbered_lines
 from evaluation.probing.tasks import ProbingError
 
 _LINES_TO_JUDGE_BY = 200

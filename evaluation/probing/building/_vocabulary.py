@@ -6,7 +6,7 @@ from pathlib import Path
 
 from huggingface_hub import errors, hf_hub_download
 
-from evaluation.probing.files import numbered_lines
+from evaluation.probing.lines import numbered_lines
 from evaluation.probing.tasks import ProbingError
 
 _FILES = ("tokenizer.json", "vocab.txt")

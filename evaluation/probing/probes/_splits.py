@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from evaluation.probing.tasks import SPLITS, ProbingError, Row
+from evaluation.probing.tasks import SPLITS, ProbingError, Row, natural_order
 
 # With fewer, an accuracy near one half has an interval wider than ten points each way.
 _FEW = 100
@@ -36,11 +36,7 @@ def arrange(rows: Sequence[Row]) -> Task:
             f"The task has no rows in {' or '.join(missing)}. "
             "A probe is trained on tr, tuned on va and tested on te, so it needs all three."
         )
-    # Shorter names first, so that class 10 follows class 9.
-    classes = sorted(
-        {row.label for row in rows if row.split == "tr"},
-        key=lambda label: (len(label) if label.isdigit() else 0, label),
-    )
+    classes = sorted({row.label for row in rows if row.split == "tr"}, key=natural_order)
     if len(classes) == 1:
         raise ProbingError(f'Every row in tr has the class "{classes[0]}"; a probe needs two or more.')
     places = {label: place for place, label in enumerate(classes)}
