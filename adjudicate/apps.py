@@ -27,9 +27,9 @@ def _top_up_item(*, project: "Project", item: "Item", **_: Any) -> None:
 
 def _top_up_project(*, project: "Project", **_: Any) -> None:
     if project.tops_up:
-        from adjudicate.review import set_automatic
+        from adjudicate.review import top_up_project
 
-        set_automatic(project, automatic=True)
+        top_up_project(project)
 
 
 def _forget_names(*, project: "Project", names: list[str], **_: Any) -> None:

@@ -1,22 +1,31 @@
 """Gathering what an export needs from a project or one of its releases."""
 
 from collections import Counter
-from collections.abc import Iterator
-from typing import Any, cast
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple, cast
 
 from adjudicate.entries import Entry
 from adjudicate.exports.card import WRITTEN
 from adjudicate.exports.dataset import Dataset
-from adjudicate.findings import find
+from adjudicate.findings import audit_for_card, find
+from adjudicate.homes import last_release, project_homes, split_as_of
 from adjudicate.live import item_entries, project_summary, uncounted
 from adjudicate.models import Release
-from adjudicate.releases import release_entries, release_summary, verify
+from adjudicate.releases import release_entries, release_summary, shared_sentences_note, verify
 from adjudicate.signals import gathering
+from adjudicate.splits import Homes, at_home, divided_notes
 from adjudicate.summary import summarise
 from annotate.models import Item, Project
+from annotate.setting_aside import finish_recounts
 from annotate.staffing import leads_have_voted
 from tercet.errors import TercetError
 from tercet.text import quote
+
+
+class _Published(NamedTuple):
+    entries: Callable[[], Iterator[Entry]]
+    notes: list[str]
 
 
 def gather(
@@ -24,35 +33,27 @@ def gather(
 ) -> Dataset:
     if release:
         verify(release)
+    else:
+        finish_recounts(project)
     summary = release_summary(release) if release else project_summary(project)
-
-    def published() -> Iterator[Entry]:
-        if release:
-            return release_entries(release)
-        live = item_entries(project, Item.of(project), ballots=format in ("votes", "hf"))
-        return (entry for *_, entry in live if entry.finished)
+    published = _released(release) if release else _live(project, ballots=format in ("votes", "hf"))
 
     def ruled() -> Iterator[Entry]:
-        return (entry._replace(verdict=entry.verdict.under(entry.ruling)) for entry in published())
+        return (entry._replace(verdict=entry.verdict.under(entry.ruling)) for entry in published.entries())
 
     pending = release.facts["pending"] if release else summary.items - summary.finished
     if rulings:
         summary = summarise(Counter(entry.group for entry in ruled()), task=project.task)
     more: dict[str, Any] = {"prompts": project.task.prompts}
     if format == "hf":
-        audit = find(project, "audit")
-        more["audit"] = audit and audit.data | {"date": f"{audit.made:%Y-%m-%d}"}
-        more |= (
-            {name: release.facts[name] for name in ("excluded", "set_aside")}
-            if release
-            else uncounted(project)
-        )
+        more |= _release_account(release) if release else _live_account(project)
     for _, answer in gathering.send(Project, project=project, release=release):
         more |= cast(dict[str, Any], answer)
     return Dataset(
         task=project.task,
         summary=summary,
-        entries=ruled if rulings else published,
+        entries=ruled if rulings else published.entries,
+        notes=published.notes,
         pending=pending,
         wanted=project.votes_wanted,
         name=project.slug,
@@ -63,6 +64,37 @@ def gather(
         written=project.card,
         **more,
     )
+
+
+def _released(release: Release) -> _Published:
+    shared = release.facts["shared_sentences"]
+    notes = [shared_sentences_note(shared)] if shared else []
+    return _Published(partial(release_entries, release), notes)
+
+
+def _live(project: Project, *, ballots: bool) -> _Published:
+    as_of = last_release(project)
+    items = Item.of(project)
+    splits = Item.ever_in(project).annotate(fixed=split_as_of(project, as_of)).values("fixed").distinct()
+    # Where every item has the same split, or none, no premise can be in two, and no text needs to be read.
+    homes = project_homes(project, as_of=as_of) if len(splits[:2]) > 1 else Homes()
+
+    def entries() -> Iterator[Entry]:
+        live = item_entries(project, items, ballots=ballots, as_of=as_of)
+        return at_home((entry for *_, entry in live if entry.finished), homes, task=project.task)
+
+    return _Published(entries, divided_notes(homes, task=project.task))
+
+
+def _release_account(release: Release) -> dict[str, Any]:
+    """What its card says beyond its items. A release of version 0.1.0 lacks some of it."""
+    names = ("excluded", "stranded", "set_aside", "votes_left_out", "audit")
+    return {name: release.facts[name] for name in names if name in release.facts}
+
+
+def _live_account(project: Project) -> dict[str, Any]:
+    audit = find(project, "audit")
+    return {**uncounted(project), "audit": audit_for_card(audit) if audit else None}
 
 
 def write_for_card(project: Project, **texts: str) -> None:

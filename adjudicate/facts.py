@@ -5,20 +5,16 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from adjudicate.entries import Entry
+from adjudicate.findings import audit_of
 from adjudicate.live import uncounted
 from adjudicate.models import Release
 from adjudicate.releases import CHANGES, release_entries
-from adjudicate.splits import in_usual_order
+from adjudicate.splits import in_usual_order, sameness
 from annotate.models import Item
 from annotate.tasks import Task
 from tercet.text import quote
 
 _SHARED_SHOWN = 20
-
-
-def sameness(text: str) -> int:
-    """Equal, within one process, for texts that differ only in case and spacing."""
-    return hash(" ".join(text.casefold().split()))
 
 
 def release_facts(
@@ -38,6 +34,7 @@ def release_facts(
         **uncounted(release.project),
         "shared_sentences": len(shared),
         "shared_examples": shared[:_SHARED_SHOWN],
+        "audit": audit_of(release.project, entries()),
         "changes": _changes(release, last, entries()) if last else None,
     }
 

@@ -1,5 +1,8 @@
 """Keeping a project's analysis and audit, each with its age."""
 
+import hashlib
+import json
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
@@ -7,16 +10,19 @@ from django.db.models import Q
 from django.utils import timezone
 
 from adjudicate.analysis import analyse, fingerprint
+from adjudicate.entries import Entry
 from adjudicate.live import item_entries
 from adjudicate.models import Finding
 from adjudicate.statistics.audit import Pair, audit
 from adjudicate.summary import Summary
 from annotate.jobs import open_jobs, start_job
 from annotate.models import Item, Member, Project, Vote
+from annotate.tasks import Task
 from tercet.errors import TercetError
 from tercet.jobs.models import Job
 
 _AT_ONCE_ITEMS = 2000
+_AT_ONCE_VOTES = 6000
 _AT_MOST_EVERY = timedelta(seconds=30)
 
 
@@ -49,7 +55,7 @@ def current_analysis(
     state, found = fingerprint(summary, members), find(project, "analysis")
     if found and found.fingerprint == state:
         return found, True
-    if summary.items <= _AT_ONCE_ITEMS:
+    if summary.items <= _AT_ONCE_ITEMS and summary.votes <= _AT_ONCE_VOTES:
         return keep(project, "analysis", analyse(project), state=state), True
     jobs = Job.objects.filter(scope=project.scope, kind="analysis")
     if not jobs.filter(Q(state=Job.State.OPEN) | Q(touched__gt=timezone.now() - _AT_MOST_EVERY)).exists():
@@ -73,22 +79,40 @@ def check_auditable(project: Project) -> None:
 
 
 def audit_project(project: Project) -> Finding:
-    task = project.task
-    *others, last = (field.name for field in task.fields)
     written = Vote.objects.filter(item__project=project, by_author=True).values_list("item", "voter__name")
     authors = dict(written.iterator(5000))
     pairs = [
-        Pair(
-            e.id,
-            "\n".join(e.fields[name] for name in others),
-            e.fields[last],
-            task.judged.labels[e.verdict.label].heading,
-            e.source,
-            authors.get(pk) or "",
-        )
-        for pk, _, e in item_entries(project, Item.of(project), ballots=False)
-        if e.verdict.label is not None
+        _pair(entry, project.task, author=authors.get(pk) or "")
+        for pk, _, entry in item_entries(project, Item.of(project), ballots=False)
+        if entry.verdict.label is not None
     ]
     if not pairs:
         raise TercetError("No item has a label yet, so there is nothing to audit.")
-    return keep(project, "audit", audit(pairs))
+    return keep(project, "audit", audit(pairs), state=_audited(pairs))
+
+
+def audit_for_card(finding: Finding) -> dict[str, Any]:
+    """With its date, and without the authors' names."""
+    kept = {name: value for name, value in finding.data.items() if name != "by_author"}
+    return kept | {"date": f"{finding.made:%Y-%m-%d}"}
+
+
+def audit_of(project: Project, entries: Iterable[Entry]) -> dict[str, Any] | None:
+    """The project's audit, if it was made of these very texts and labels."""
+    finding = find(project, "audit")
+    pairs = (_pair(entry, project.task) for entry in entries if entry.verdict.label is not None)
+    return audit_for_card(finding) if finding and finding.fingerprint == _audited(pairs) else None
+
+
+def _pair(entry: Entry, task: Task, *, author: str = "") -> Pair:
+    assert entry.verdict.label is not None
+    *others, last = (entry.fields[field.name] for field in task.fields)
+    label = task.judged.labels[entry.verdict.label].heading
+    return Pair(entry.id, "\n".join(others), last, label, entry.source, author)
+
+
+def _audited(pairs: Iterable[Pair]) -> str:
+    digest = hashlib.sha256()
+    for pair in pairs:
+        digest.update(json.dumps([pair.id, pair.premise, pair.hypothesis, pair.label, pair.source]).encode())
+    return digest.hexdigest()

@@ -8,9 +8,9 @@ from adjudicate.analysis import analyse
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import TABLES, export
 from adjudicate.findings import audit_project, keep
-from adjudicate.freezing import make_release
+from adjudicate.freezing import make_release, preview_release
 from adjudicate.models import Release
-from adjudicate.splits import Shares
+from adjudicate.splits import Shares, parse_shares
 from annotate.jobs import LONG_ITEMS, project_of, start_job
 from annotate.models import Item, Project
 from tercet import datafolder
@@ -22,6 +22,12 @@ def start_release(project: Project, *, shares: Shares, seed: int | None) -> Job:
     return start_job(
         project, "release", title="Making a release", long=is_long(project), shares=shares, seed=seed
     )
+
+
+def start_release_preview(project: Project, *, splits: str, seed: int | None) -> Job:
+    """`splits` are the shares as typed, which the page hands on to the release."""
+    title = "Previewing a release"
+    return start_job(project, "preview-release", title=title, long=is_long(project), splits=splits, seed=seed)
 
 
 def start_export(
@@ -72,6 +78,15 @@ def _release(step: Step) -> None:
     )
     page = reverse("release", args=[project.slug, release.number])
     step.finish({"page": page, "message": message, "release": release.number})
+
+
+@handler("preview-release")
+def _preview_release(step: Step) -> None:
+    project, params = project_of(step), step.job.params
+    shares = parse_shares(params["splits"]) if params["splits"] else []
+    division = preview_release(project, shares=shares, seed=params["seed"])
+    page = f"{reverse('releases', args=[project.slug])}?preview={step.job.pk}"
+    step.finish({"page": page, "splits": division.sizes, "seed": division.seed})
 
 
 @handler("export")

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet, Sum
 
 from adjudicate.entries import Ballot, Entry
+from adjudicate.homes import split_as_of
 from adjudicate.summary import Group, Summary, summarise
 from adjudicate.verdicts import Verdict, decide
 from annotate.models import Item, Project, Vote
@@ -27,23 +28,29 @@ def project_summary(project: Project) -> Summary:
 
 def uncounted(project: Project) -> dict[str, int]:
     """What the dataset card must own up to."""
+    excluded = Item.ever_in(project).filter(excluded=True)
+    aside = Vote.objects.filter(voter__project=project, voter__set_aside=True, item__control=None)
+    imports = project.imports.filter(done=True)
     return {
-        "excluded": Item.ever_in(project).filter(excluded=True).count(),
-        "set_aside": Vote.objects.filter(
-            voter__project=project, voter__set_aside=True, item__control=None
-        ).count(),
+        "excluded": excluded.filter(stranded=False).count(),
+        "stranded": excluded.filter(stranded=True).count(),
+        "set_aside": aside.count(),
+        "votes_left_out": imports.aggregate(votes=Sum("votes_left_out", default=0))["votes"],
     }
 
 
 def item_entries(
-    project: Project, items: QuerySet[Item], *, ballots: bool
+    project: Project, items: QuerySet[Item], *, ballots: bool, as_of: int | None = None
 ) -> Iterator[tuple[int, int, Entry]]:
-    """The primary key, number and entry of each item, in import order."""
+    """The primary key, number and entry of each item, in import order.
+
+    Its split is the one that it had as of a release, by default the last whole one.
+    """
     task, members = project.task, list(project.members.all())
     pseudonyms = {member.pk: f"voter-{member.same_as_id or member.pk}" for member in members}
     aside = {member.pk for member in members if member.set_aside}
-    columns = ("pk", "number", "key", "source", "split", "fields", "given_score", "ruling", *STATE)
-    rows = items.order_by("number").values_list(*columns)
+    columns = ("pk", "number", "key", "source", "fixed_split", "fields", "given_score", "ruling", *STATE)
+    rows = items.annotate(fixed_split=split_as_of(project, as_of)).order_by("number").values_list(*columns)
 
     @cache
     def judged(state: tuple) -> tuple[Group, Verdict, float | None]:
@@ -57,6 +64,8 @@ def item_entries(
             group, verdict, score = judged(tuple(state))
             rest = (votes.get(pk, ()), group.first, given_score if group.given else score, ruling)
             yield pk, number, Entry(key, source, split, fields, group.tally, group.wanted, verdict, *rest)
+        if len(page) < _PAGE:
+            return
 
 
 def _ballots(items: list[int], pseudonyms: dict[int, str], aside: set[int]) -> dict[int, list[Ballot]]:

@@ -1,4 +1,7 @@
+from typing import Any
+
 from django.db import models
+from django.db.models.deletion import Collector
 from django.utils import timezone
 
 from annotate.models import Item, Project
@@ -28,9 +31,16 @@ class Release(models.Model):
         return project.releases.exclude(checksum="").order_by("number")
 
 
+def protect_if_whole(collector: Collector, field: Any, copies: models.QuerySet, using: str) -> None:
+    """A whole release keeps its items from being deleted. One whose maker was killed does not."""
+    if copies.exclude(release__checksum="").exists():
+        models.PROTECT(collector, field, copies, using)
+    models.CASCADE(collector, field, copies, using)
+
+
 class ReleasedItem(models.Model):
     release = models.ForeignKey(Release, models.CASCADE, db_index=False, related_name="items")
-    item = models.ForeignKey(Item, models.PROTECT, related_name="+")
+    item = models.ForeignKey(Item, protect_if_whole, related_name="+")
     number = models.PositiveIntegerField()  # the item's, which gives the order
     split = models.CharField(max_length=40)
     entry = models.TextField()

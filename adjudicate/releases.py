@@ -73,6 +73,11 @@ def split_sizes(release: Release) -> dict[str, int]:
     return {split: sum(labels) for split, labels in release.facts["splits"]}
 
 
+def empty_splits(release: Release) -> list[str]:
+    """The splits that its shares name and that hold no item."""
+    return [name for name, _ in release.shares if name not in split_sizes(release)]
+
+
 def describe_release(release: Release) -> Iterator[str]:
     """What it holds and what changed, in sentences."""
     facts, sizes = release.facts, split_sizes(release)
@@ -83,8 +88,16 @@ def describe_release(release: Release) -> Iterator[str]:
         told += ["a new manual"] * changes["manual"]
         yield f"Since release {changes['since']}: {', '.join(told)}."
         if changes["in another split"]:
-            yield "Items that were test have moved, so scores on earlier releases cannot be compared with new ones."
+            yield "Items have changed their split, so scores on earlier releases cannot be compared with new ones."
+    if not sizes:
+        yield "It is empty, because its import was undone while it was being made. Make another."
+    elif empty := empty_splits(release):
+        yield f"No item is in {' or '.join(empty)}. Make another release with larger shares for the small splits."
     if {"dev", "validation"} <= sizes.keys():
         yield "dev and validation are two separate splits here."
     if shared := facts["shared_sentences"]:
-        yield f"{counted(shared, 'sentence is', 'sentences are')} in more than one split."
+        yield shared_sentences_note(shared)
+
+
+def shared_sentences_note(shared: int) -> str:
+    return f"{counted(shared, 'sentence is', 'sentences are')} in more than one split."

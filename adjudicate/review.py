@@ -1,87 +1,87 @@
-"""What a reviewer can do with an item. None of it rewrites a vote, and all of it goes into the item's history."""
+"""What a reviewer can do with an item. None of it rewrites a vote, and all of it goes into the item's history.
+
+Each action takes `seen`, which says what the reviewer's page showed; see `adjudicate.seen`.
+"""
 
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
+from adjudicate.homes import FINISHED
 from adjudicate.live import item_verdict, with_verdict
+from adjudicate.replacements import store_replacement
+from adjudicate.seen import check_seen
 from adjudicate.verdicts import Status
 from annotate import display
+from annotate.conditions import Action, allows, check
+from annotate.counting import fingerprint, lock_item, settle
+from annotate.examples import example_digests
 from annotate.manual import current_manual, save_manual
-from annotate.models import Event, Item, Member, Project, Slot
-from annotate.reading import ImportedVote, Record
+from annotate.models import Event, Item, Member, Project
 from annotate.reading.records import digest_of
 from annotate.staffing import eligible_voters
-from annotate.storing import store_record
-from annotate.voting import lock_item, open_slots, recount, uncount
 from tercet.errors import TercetError
 from tercet.text import counted
 
 EXTRA_VOTES = 2
-KINDS = ("undecided", "majority", "flagged")
+KINDS = ("undecided", "majority", "flagged", "lapsed")
 
 
 def review_queue(project: Project, kind: str = "") -> QuerySet[Item]:
     """Items of one of the KINDS, or of all, that nobody has dealt with."""
     items = Item.of(project)
+    flagged = Q(flagged=True)
+    lapsed = Q(lapsed_ruling__isnull=False) & FINISHED
     if kind == "flagged":
-        return items.filter(flagged=True)
+        return items.filter(flagged)
+    if kind == "lapsed":
+        return items.filter(lapsed)
     statuses = [kind] if kind else [Status.UNDECIDED, Status.MAJORITY]
-    disputed = with_verdict(project, *statuses) & Q(given_status="") & ~Q(reviewed=F("tally"))
-    return items.filter(disputed if kind else disputed | Q(flagged=True))
+    disputed = with_verdict(project, *statuses) & Q(given_status="", review_holds=False)
+    return items.filter(disputed if kind else disputed | flagged | lapsed)
 
 
 @transaction.atomic
-def rule(item: Item, *, label: int, reason: str, by: Member) -> None:
+def rule(item: Item, *, label: int, reason: str, by: Member, seen: str = "") -> None:
+    item = _take(item, Action.RULE, seen=seen)
     if not reason.strip():
         raise TercetError("A ruling needs a reason.")
-    if item_verdict(_locked(item)).status is Status.PENDING:
-        raise TercetError("This item still waits for votes, and a ruling sits beside a verdict.")
-    _note(item, Event.Kind.RULING, by, reason, label=label, ruling=label)
+    _mark_reviewed(item, ruling=label)
+    item.events.create(kind=Event.Kind.RULING, by=by, text=reason, label=label)
 
 
 @transaction.atomic
-def accept(item: Item, *, reason: str = "", by: Member) -> None:
+def accept(item: Item, *, reason: str = "", by: Member, seen: str = "") -> None:
     """Leave the verdict as it is, withdrawing any ruling."""
-    _locked(item)
-    _note(item, Event.Kind.ACCEPTED, by, reason, ruling=None)
+    item = _take(item, Action.ACCEPT, seen=seen)
+    _mark_reviewed(item, ruling=None)
+    item.events.create(kind=Event.Kind.ACCEPTED, by=by, text=reason)
 
 
 @transaction.atomic
-def ask_for_more(item: Item, *, reason: str = "", by: Member | None) -> None:
+def ask_for_more(item: Item, *, reason: str = "", by: Member | None, seen: str = "") -> None:
     """Raise the item's wanted number, once. The same rule then decides over all its votes, so a ruling goes."""
-    item = _locked(item)
-    if item.given or item.extra or item.counted < item.wanted:
-        cause = (
-            "was imported with its verdict"
-            if item.given
-            else "has had its extra votes"
-            if item.extra
-            else "is pending"
-        )
-        raise TercetError(f"This item {cause}, so no more votes can be asked for.")
-    if item.is_example:
-        raise TercetError("This item was made an example in the manual, so further votes would not be blind.")
-    if (eligible := eligible_voters(item)) < EXTRA_VOTES:
+    item = _take(item, Action.ASK_FOR_MORE, seen=seen)
+    eligible = eligible_voters(item, at_most=EXTRA_VOTES)
+    if eligible < EXTRA_VOTES:
         raise TercetError(
             f"{EXTRA_VOTES} more votes need {EXTRA_VOTES} members who have not voted on this item, and there "
             f"{'is' if eligible == 1 else 'are'} {counted(eligible, 'such member')}. Invite more people first."
         )
-    item.wanted, item.extra = item.wanted + EXTRA_VOTES, EXTRA_VOTES
-    _note(item, Event.Kind.MORE_VOTES, by, reason, wanted=item.wanted, extra=item.extra, ruling=None)
-    recount(item)
-    open_slots(item)
+    _mark_reviewed(item, ruling=None)
+    _add_places(item, by=by, reason=reason)
 
 
 def top_up(item: Item) -> bool:
-    """Ask for more votes if the item is undecided and they can be had."""
-    if item.extra or item_verdict(item).status is not Status.UNDECIDED:
+    """Ask for more votes if a locked item is undecided, no reviewer has a hand in it, and they can be had."""
+    if item_verdict(item).status is not Status.UNDECIDED:
         return False
-    try:
-        ask_for_more(item, by=None)
-    except TercetError:
+    if item.review_holds or item.lapsed_ruling is not None or not allows(item, Action.ASK_FOR_MORE):
+        return False
+    if eligible_voters(item, at_most=EXTRA_VOTES) < EXTRA_VOTES:
         return False  # it stays in the review queue
+    _add_places(item, by=None, reason="")
     return True
 
 
@@ -89,82 +89,100 @@ def set_automatic(project: Project, *, automatic: bool) -> int:
     """Switching it on also tops up the items that are undecided now; returns their number."""
     project.tops_up = automatic
     project.save(update_fields=["tops_up"])
-    return sum(map(top_up, list(review_queue(project, "undecided").filter(extra=0)))) if automatic else 0
+    return top_up_project(project)
+
+
+def top_up_project(project: Project) -> int:
+    if not project.tops_up:
+        return 0
+    asked = 0
+    for pk in list(review_queue(project, "undecided").filter(extra=0).values_list("pk", flat=True)):
+        with transaction.atomic():
+            for item in Item.of(project).filter(pk=pk).select_for_update(no_key=True):
+                item.project = project
+                asked += top_up(item)
+    return asked
 
 
 @transaction.atomic
-def exclude(item: Item, *, reason: str = "", by: Member, kind: str = Event.Kind.EXCLUDED) -> None:
+def exclude(item: Item, *, reason: str = "", by: Member, seen: str = "") -> None:
     """Take the item out of the queue, the figures and later exports. Its votes are kept."""
-    _locked(item)
-    Slot.objects.filter(item=item).delete()
-    _note(item, kind, by, reason, excluded=True)
+    item = _take(item, Action.EXCLUDE, seen=seen)
+    _change(item, excluded=True, flagged=False)
+    item.events.create(kind=Event.Kind.EXCLUDED, by=by, text=reason)
+    settle(item)
 
 
 @transaction.atomic
-def include(item: Item, *, by: Member) -> None:
-    item = lock_item(item.pk)
+def include(item: Item, *, by: Member, seen: str = "") -> None:
+    item = _take(item, Action.BRING_BACK, seen=seen)
     if item.excluded:
-        if item.events.exclude(kind=Event.Kind.FLAGGED).latest("pk").kind == Event.Kind.CORRECTED:
-            raise TercetError("Another item has replaced this one. Correct that one instead.")
-        item.excluded = False
-        _note(item, Event.Kind.INCLUDED, by, "", excluded=False, reviewed="")
-        open_slots(item)
+        _change(item, excluded=False)
+        item.events.create(kind=Event.Kind.INCLUDED, by=by)
+        settle(item)
 
 
 @transaction.atomic
-def correct(item: Item, *, fields: dict[str, Any], reason: str = "", by: Member) -> Item:
-    """Replace the item with a new one, which keeps the author's vote and wants the others again."""
-    project, item = by.project, _locked(item)
+def correct(item: Item, *, fields: dict[str, Any], reason: str = "", by: Member, seen: str = "") -> Item:
+    """Replace the item with a new one, which wants its blind votes again."""
+    item = _take(item, Action.CORRECT, seen=seen)
     if fields == item.fields:
         raise TercetError("The texts are unchanged.")
-    if item.is_example:
-        raise TercetError(
-            "This item is an example in the manual, so votes on a corrected one would not be blind."
-        )
-    if twin := Item.of(project).filter(digest=digest_of(fields)).first():
+    if twin := Item.of(item.project).filter(digest=digest_of(fields)).first():
         raise TercetError(f"Item {twin.key} has these very texts. Exclude this one instead.")
-    author = item.votes.filter(by_author=True).first()
-    votes = [ImportedVote(author.label, "", True)] if author else []
-    record = Record(0, "", fields, item.source, item.split, votes, None, item.extras, digest_of(fields))
-    new = store_record(project, record)
-    if author:
-        new.votes.update(voter=author.voter)
-        if not author.place:
-            uncount(new.votes.get())
-    exclude(item, reason=f"Replaced by item {new.key}. {reason}".strip(), by=by, kind=Event.Kind.CORRECTED)
+    if digest_of(fields) in example_digests(item.project):
+        raise TercetError(
+            "The manual has these very texts as an example, so votes on them would not be blind."
+        )
+    new = store_replacement(item, fields=fields)
+    _change(item, excluded=True, flagged=False, replaced_by=new.number)
+    settle(item)
+    item.events.create(kind=Event.Kind.CORRECTED, by=by, text=f"Replaced by item {new.key}. {reason}".strip())
     new.events.create(kind=Event.Kind.CORRECTED, by=by, text=f"Replaces item {item.key}. {reason}".strip())
     return new
 
 
 @transaction.atomic
-def make_example(item: Item, *, label: int, reason: str, by: Member) -> None:
-    project, item = by.project, _locked(item)
-    if item_verdict(item).status is Status.PENDING:
-        raise TercetError("This item still waits for votes, which an example in the manual would give away.")
+def make_example(item: Item, *, label: int, reason: str, by: Member, seen: str = "") -> None:
+    """Add the item to the manual. That deals with it as Accept does, but keeps a ruling."""
+    item = _take(item, Action.MAKE_EXAMPLE, seen=seen)
     if not reason.strip():
         raise TercetError("An example needs a reason.")
-    if item.is_example:
-        raise TercetError("This item is an example already. Change it where you edit the manual.")
-    Item.objects.filter(pk=item.pk).update(is_example=True)
+    project, task = item.project, item.project.task
+    _change(item, is_example=True)
+    _mark_reviewed(item, ruling=item.ruling)
+    item.events.create(kind=Event.Kind.EXAMPLE, by=by, text=f"As {task.labels[label].heading}. {reason}")
     manual = current_manual(project)
-    fields = display.as_written(project.task, item.fields)
-    example = {"fields": fields, "label": project.task.label_names[label], "reason": reason}
+    example = {
+        "fields": display.as_written(task, item.fields),
+        "label": task.label_names[label],
+        "reason": reason,
+    }
     save_manual(project, text=manual.text, examples=[*manual.examples, example], based_on=manual.number)
-    item.events.create(
-        kind=Event.Kind.EXAMPLE, by=by, text=f"As {project.task.labels[label].heading}. {reason}"
-    )
 
 
-def _locked(item: Item) -> Item:
+def _take(item: Item, action: Action, *, seen: str) -> Item:
+    """The item, locked and reread, if the action may be taken on it."""
     locked = lock_item(item.pk)
     locked.project = item.project
-    if locked.excluded:
-        raise TercetError("This item is excluded. Bring it back first.")
+    check_seen(locked, seen)
+    check(locked, action)
     return locked
 
 
-def _note(
-    item: Item, kind: str, by: Member | None, text: str, *, label: int | None = None, **changes: Any
-) -> None:
-    Item.objects.filter(pk=item.pk).update(**{"reviewed": F("tally"), "flagged": False} | changes)
-    item.events.create(kind=kind, by=by, text=text, label=label)
+def _mark_reviewed(item: Item, *, ruling: int | None) -> None:
+    votes = fingerprint(item)
+    _change(item, reviewed_votes=votes, review_holds=True, ruling=ruling, lapsed_ruling=None, flagged=False)
+
+
+def _add_places(item: Item, *, by: Member | None, reason: str) -> None:
+    item.votes.update(last_place=item.wanted)
+    _change(item, wanted=item.wanted + EXTRA_VOTES, extra=EXTRA_VOTES)
+    item.events.create(kind=Event.Kind.MORE_VOTES, by=by, text=reason)
+    settle(item)
+
+
+def _change(item: Item, **values: object) -> None:
+    for name, value in values.items():
+        setattr(item, name, value)
+    item.save(update_fields=list(values))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Q, QuerySet
 
 from adjudicate.live import with_verdict
+from adjudicate.replacements import with_replacements
 from adjudicate.verdicts import Status
 from annotate.models import Item, Project, Vote
 from tercet.text import fold
@@ -22,7 +23,10 @@ def find_items(
     voter: int | None = None,
     ids: Sequence[str] = (),
 ) -> QuerySet[Item]:
-    """In import order. Every word of `q` must occur, whatever its case and accents."""
+    """In import order. Every word of `q` must occur, whatever its case and accents.
+
+    The id of an item that was corrected also finds its replacement.
+    """
     items = Item.ever_in(project).filter(excluded=status == "excluded")
     statuses = {status} - {"", "excluded"}
     if statuses or label is not None:
@@ -33,7 +37,8 @@ def find_items(
         theirs = Vote.objects.filter(Q(voter=voter) | Q(voter__same_as=voter))
         items = items.filter(pk__in=theirs.values("item"))
     if ids:
-        items = items.filter(key__in=ids)
-    for word in fold(q).split():
-        items = items.filter(search__contains=word)
-    return items.order_by("number")
+        items = items.filter(key__in=with_replacements(project, ids))
+    words = Q(*(Q(search__contains=word) for word in fold(q).split()))
+    if q and (replacements := with_replacements(project, [q.strip()]) - {q.strip()}):
+        words |= Q(key__in=replacements)
+    return items.filter(words).order_by("number")

@@ -3,16 +3,66 @@
 import math
 import random
 import re
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
+from adjudicate.entries import Entry
 from annotate.reading.records import split_name
 from annotate.reading.report import Refusal
+from annotate.tasks import Task
 from tercet.errors import TercetError
-from tercet.text import quote
+from tercet.text import counted, quote
 
 Shares = Sequence[tuple[str, float]]
 EXAMPLE = "train=80,validation=10,test=10"
+
+
+def sameness(text: str) -> int:
+    """Equal, within one process, for texts that differ only in case, spacing and how accents are encoded."""
+    return hash(" ".join(unicodedata.normalize("NFC", text).casefold().split()))
+
+
+class Homes:
+    """The split of each premise that has one. A premise is an item's first field, such as WiC's lemma."""
+
+    def __init__(self) -> None:
+        self._splits: dict[int, str] = {}
+        self._divided: set[int] = set()
+
+    def __len__(self) -> int:
+        return len(self._splits)
+
+    def add(self, premise: str, split: str, *, exported: bool = True) -> None:
+        """The first split that a premise is added with is its home. Add the exported items first."""
+        same = sameness(premise)
+        if self._splits.setdefault(same, split) != split and exported:
+            self._divided.add(same)
+
+    def of(self, premise: str) -> str:
+        return self._splits.get(sameness(premise), "")
+
+    @property
+    def divided(self) -> int:
+        """How many premises the exported items have in more than one split."""
+        return len(self._divided)
+
+
+def at_home(entries: Iterator[Entry], homes: Homes, *, task: Task) -> Iterator[Entry]:
+    """Give each entry that has no split that of its premise."""
+    if not homes:
+        return entries
+    premise = task.fields[0].name
+    return (
+        entry if entry.split else entry._replace(split=homes.of(entry.fields[premise])) for entry in entries
+    )
+
+
+def divided_notes(homes: Homes, *, task: Task) -> list[str]:
+    if not homes.divided:
+        return []
+    texts = counted(homes.divided, "text is", "texts are")
+    return [f"In the column {task.fields[0].heading}, {texts} in more than one split, as imported."]
 
 
 def in_usual_order(splits: Iterable[str]) -> list[str]:

@@ -13,11 +13,13 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from annotate import signals
-from annotate.models import Assignment, Event, Import, Item, Project, Slot, Vote
+from annotate.counting import settle_items
+from annotate.examples import mark_examples
+from annotate.frozen import give_up_release, release_lock
+from annotate.models import Assignment, Event, Import, Item, Project, Slot, UnfinishedRelease, Vote
 from annotate.reading import Reading, ReadingOptions, Report, read_items
 from annotate.reading.records import voter_key
 from annotate.reading.report import Problem
-from annotate.setting_aside import set_aside
 from annotate.storing import reserve_numbers, store_records
 from annotate.voters import ImportedVoters
 from tercet import bulk
@@ -26,6 +28,7 @@ from tercet.text import counted, quote
 
 # An import that has written nothing for this long was killed.
 _ABANDONED_AFTER = timedelta(seconds=60)
+_TOUCH_EVERY = 1000
 _BUSY = "Another file is being imported into this project. Try again in a minute."
 
 
@@ -66,9 +69,8 @@ def import_file(
                 raise TercetError("This file was imported a moment ago. Nothing was added.")
             known = _compare(project, reading, only_new=only_new)
             _write(batch, reading, progress, leave_out=known)
-        bulk.analyse(Item, Slot, Vote)
-        for voter in project.members.filter(set_aside=True, same_as=None):
-            set_aside(voter, aside=True)
+            bulk.analyse(Item, Slot, Vote)
+            _settle(batch, reading.report)
         signals.imported.send(Import, project=project)
         return Imported(reading.report, None)
 
@@ -140,7 +142,7 @@ def _write(
     numeric_ids = {key for key in keys if key.isdecimal() and int(key) >= first}
     done = 0
     batch.item_count = reading.report.items
-    batch.save(update_fields=["item_count"])
+    batch.has_ids = bool(reading.ids)
     for read in reading.batches():
         if not (records := [record for record in read if record.row not in leave_out]):
             continue
@@ -148,7 +150,27 @@ def _write(
             _touch(batch)
             store_records(project, records, first=first + done, batch=batch, voters=voters, avoid=numeric_ids)
         done += len(records)
+        batch.votes_left_out += sum(getattr(record, "votes_left_out", 0) for record in records)
         progress(done, batch.item_count)
+    batch.save(update_fields=["item_count", "has_ids", "votes_left_out"])
+
+
+def _settle(batch: Import, report: Report) -> None:
+    """Before anyone sees the new items, hold them to the voters set aside and to the manual's examples."""
+    project = batch.project
+    aside = list(project.members.filter(set_aside=True))
+    votes = Vote.objects.filter(voter__in=aside, item__batch=batch).exclude(place=None)
+    items = sorted(set(votes.values_list("item", flat=True)))
+    for start in range(0, len(items), _TOUCH_EVERY):
+        _touch(batch)
+        settle_items(project, items[start : start + _TOUCH_EVERY])
+    if items:
+        report.notes.append(f"On {counted(len(items), 'item')}, a vote is by someone who is set aside.")
+    if examples := mark_examples(project, among=Item.objects.filter(project=project, batch=batch)):
+        report.notes.append(
+            f"The manual has {counted(examples, 'of these pairs as an example', 'of these pairs as examples')}. "
+            "Nobody is asked to label such a pair, and it is excluded if it is short of votes."
+        )
 
 
 def _touch(batch: Import, *, done: bool = False) -> None:
@@ -161,30 +183,31 @@ def _touch(batch: Import, *, done: bool = False) -> None:
 
 def undo_import(batch: Import) -> None:
     """Remove an import on which nobody has voted and from which nothing was released."""
-    items = Item.objects.filter(project=batch.project_id, batch=batch)
+    refusal = "A release of this project is being made. Try again when it is done."
     try:
-        with transaction.atomic():
+        with release_lock(batch.project_id, refusal=refusal), transaction.atomic():
             Import.objects.filter(pk=batch.pk).update(done=False, touched=timezone.now())
-            # Locking every item that was served waits out the votes that are on their way.
-            served = Assignment.objects.filter(member__project=batch.project_id).values("item")
-            list(items.filter(pk__in=served).select_for_update(no_key=True).values_list("pk"))
-            if votes := Vote.objects.filter(item__in=items).exclude(cast=None).count():
-                raise TercetError(
-                    f"{quote(batch.name)} cannot be undone: its items have {counted(votes, 'vote')} cast here."
-                )
-            if Event.objects.filter(item__in=items).exclude(by=None).exists():
-                raise TercetError(
-                    f"{quote(batch.name)} cannot be undone: its items have been flagged or reviewed."
-                )
-            if items.exclude(frozen_in=None).exists():
-                raise TercetError(f"{quote(batch.name)} cannot be undone: its items are in a release.")
-            Slot.objects.filter(item__in=items).exclude(holder=None).delete()
-            Slot.objects.filter(
-                item__in=items, batch=None
-            ).delete()  # reopened ones, which nothing else hides
+            give_up_release(batch.project_id)
+            _check_untouched(batch)
+            Slot.objects.filter(project=batch.project_id, batch=batch).exclude(holder=None).delete()
     except IntegrityError:
         raise TercetError(_BUSY) from None
     _discard(batch)
+
+
+def _check_untouched(batch: Import) -> None:
+    items = Item.objects.filter(project=batch.project_id, batch=batch)
+    refusal = f"{quote(batch.name)} cannot be undone: its items"
+    # Locking every item that was served waits out the votes that are on their way.
+    served = Assignment.objects.filter(member__project=batch.project_id).values("item")
+    list(items.filter(pk__in=served).select_for_update(no_key=True).values_list("pk"))
+    if votes := Vote.objects.filter(item__in=items).exclude(cast=None).count():
+        raise TercetError(f"{refusal} have {counted(votes, 'vote')} cast here.")
+    if Event.objects.filter(item__in=items).exclude(by=None).exists():
+        raise TercetError(f"{refusal} have been flagged or reviewed.")
+    unfinished = UnfinishedRelease.objects.filter(project=batch.project_id).values("number")
+    if items.exclude(frozen_in=None).exclude(frozen_in__in=unfinished).exists():
+        raise TercetError(f"{refusal} are in a release.")
 
 
 def _discard(batch: Import) -> None:
@@ -196,7 +219,8 @@ def _discard(batch: Import) -> None:
         with bulk.short_step():
             Vote.objects.filter(item__in=ids).only("pk").delete()
             Item.objects.filter(pk__in=ids).only("pk").delete()
-    batch.project.members.filter(role="", same_as=None, votes=None).delete()
+    # A name that is linked or set aside stays so, for when the corrected file is imported.
+    batch.project.members.filter(role="", same_as=None, set_aside=False, votes=None).delete()
     with transaction.atomic():
         # The numbers are given back, so that a corrected file gets the ids that the faulty one had.
         project = Project.objects.select_for_update(no_key=True).get(pk=batch.project_id)

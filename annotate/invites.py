@@ -7,6 +7,7 @@ from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from annotate.members import check_may_join
 from annotate.models import Invite, Member, Project, Role, User
 from tercet.errors import TercetError
 
@@ -35,6 +36,7 @@ def revoke_invite(invite: Invite) -> None:
 @transaction.atomic
 def accept_invite(invite: Invite, *, user: User) -> Member:
     """Someone who is already a member keeps their role, and stays deactivated if they were."""
+    check_may_join(invite.project, user)
     member, created = invite.project.members.get_or_create(
         user=user, defaults={"name": user.name, "role": Role.LEAD if user.is_admin else invite.role}
     )

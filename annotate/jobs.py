@@ -3,15 +3,14 @@
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import Q
 from django.urls import reverse
 
 from annotate.importing import import_file, undo_import
-from annotate.models import Import, Member, Project, Vote
+from annotate.models import Import, Member, Project
 from annotate.reading import ReadError, ReadingOptions
-from annotate.setting_aside import set_aside
+from annotate.setting_aside import Recount, choose, finish_recounts, recount_person, set_aside, votes_of
 from annotate.uploads import Upload, find_upload
-from tercet.errors import TercetError
+from tercet.errors import Conflict, TercetError
 from tercet.jobs import control
 from tercet.jobs.models import LOCAL, Job
 from tercet.jobs.running import Step, handler, run_here
@@ -69,22 +68,55 @@ def start_undo(batch: Import) -> Job:
 
 
 def start_setting_aside(member: Member, *, aside: bool) -> Job:
-    long = Vote.objects.filter(Q(voter=member) | Q(voter__same_as=member))[500:].exists()
+    choose(member, aside=aside)
+    long = votes_of(member)[500:].exists()
     title = "Setting votes aside" if aside else "Putting votes back"
-    return start_job(member.project, "set-aside", title=title, long=long, member=member.pk, aside=aside)
+    return start_job(member.project, "set-aside", title=title, long=long, member=member.pk)
+
+
+def can_be_cancelled(job: Job) -> bool:
+    """Setting aside is not stopped halfway, which would leave some of the votes counted."""
+    return job.kind != "set-aside"
+
+
+def cancel_job(job: Job) -> None:
+    if not can_be_cancelled(job):
+        raise Conflict("This cannot be stopped halfway. You can reverse it on the dashboard, even now.")
+    control.cancel(job)
 
 
 @handler("set-aside")
 def _set_aside(step: Step) -> None:
-    member, aside = Member.objects.get(pk=step.job.params["member"]), step.job.params["aside"]
-    # It is not stopped halfway, which would leave some of the votes counted.
-    votes = counted(set_aside(member, aside=aside), "vote")
-    message = (
-        f"Set aside {votes} of {member.name}; their slots are open."
-        if aside
-        else f"Counting {votes} of {member.name} again."
-    )
-    step.finish({"page": reverse("project", args=[member.project.slug]), "message": message})
+    job = step.job
+    member = Member.objects.get(pk=job.params["member"])
+    later = Job.objects.filter(scope=job.scope, kind=job.kind, params__member=member.pk, pk__gt=job.pk)
+    if "aside" in job.params and not later.exists():  # version 0.1.0 left the choice itself to the job
+        recount = set_aside(member, aside=job.params["aside"])
+    else:
+        recount = recount_person(member)
+    page = reverse("project", args=[member.project.slug])
+    step.finish({"page": page, "message": _describe_recount(member, recount)})
+
+
+@handler("recount")
+def _recount(step: Step) -> None:
+    """Queued by the upgrade from version 0.1.0, for people whose votes it left in the wrong state."""
+    project = project_of(step)
+    finish_recounts(project)
+    step.finish({"page": reverse("project", args=[project.slug])})
+
+
+def _describe_recount(member: Member, recount: Recount) -> str:
+    if recount.aside:
+        sentences = [f"Set aside {counted(recount.votes, 'vote')} of {member.name}; their slots are open."]
+    else:
+        sentences = [f"Counting {counted(recount.counted, 'vote')} of {member.name} again."]
+        if surplus := recount.votes - recount.counted:
+            sentences.append(f"For {surplus:,} more, another vote has the place.")
+    if recount.stranded:
+        examples = counted(recount.stranded, "item that is an example", "items that are examples")
+        sentences.append(f"Left out, since no new vote could be blind: {examples} in the manual.")
+    return " ".join(sentences)
 
 
 @handler("preview")

@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 
 from annotate import signals
 from annotate.members import lock_member, release_reservations
-from annotate.models import Member, Role
+from annotate.models import Departure, Member, Role
+from annotate.setting_aside import votes_of
 from tercet.errors import TercetError
 from tercet.jobs.models import Job
 
@@ -27,3 +28,5 @@ def leave(member: Member) -> None:
         Member.objects.filter(pk=named.pk).update(name=f"voter-{named.pk}", user=None, active=False)
     if user and not (user.is_admin or user.memberships.exists()):
         user.delete()
+    elif user and votes_of(member).exists():
+        Departure.objects.create(project=member.project, user=user)

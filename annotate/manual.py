@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from annotate.examples import mark_examples
 from annotate.models import ManualVersion, Member, Project
 from tercet.errors import Conflict
 
@@ -30,7 +31,10 @@ def save_manual(
         raise Conflict(
             f"Version {last.number} was saved while you were editing. Read it in another tab; saving again replaces it."
         )
-    return project.manuals.create(number=last.number + 1 if last else 1, text=text, examples=examples)
+    saved = project.manuals.create(number=last.number + 1 if last else 1, text=text, examples=examples)
+    if last and last.examples != examples:
+        mark_examples(project)
+    return saved
 
 
 def mark_read(member: Member, *, version: int) -> None:

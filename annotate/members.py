@@ -1,9 +1,10 @@
 """Who belongs to a project."""
 
 from django.db import transaction
+from django.utils.translation import gettext
 
 from annotate.accounts import create_user, digest, find_user
-from annotate.models import Member, Project, Role, Slot, User
+from annotate.models import Departure, Member, Project, Role, Slot, User
 from annotate.models.people import new_secret
 from tercet import sql
 from tercet.errors import TercetError
@@ -23,6 +24,7 @@ def find_member(user: User, *, slug: str) -> Member | None:
 def add_member(project: Project, *, name: str, role: str | None = None) -> Member:
     """The member of that name, added with no password if new. A role, if given, must be theirs."""
     user = find_user(name) or create_user(name=name)
+    check_may_join(project, user)
     first_role = Role.LEAD if user.is_admin else Role(role or Role.ANNOTATOR)
     member, _ = project.members.get_or_create(
         user=user, defaults={"name": user.name, "role": first_role, "exempt": True}
@@ -34,6 +36,16 @@ def add_member(project: Project, *, name: str, role: str | None = None) -> Membe
     if not member.active:
         raise TercetError(f"{quote(member.name)} is deactivated. Reactivate them on the People page first.")
     return member
+
+
+def check_may_join(project: Project, user: User) -> None:
+    """Someone who voted and left would be served the same items again, as a second person."""
+    if Departure.objects.filter(project=project, user=user).exists():
+        raise TercetError(
+            gettext(
+                "This account left the project. It cannot join again, as it might label the same pairs twice."
+            )
+        )
 
 
 def issue_token(member: Member) -> str:

@@ -33,7 +33,12 @@ _SKIPPED_AT = (
 )
 _FRESH = f"{_FREE} AND {_SKIPPED_AT} IS NULL AND s.position > %(after)s ORDER BY s.position"
 _SKIPPED = f"{_FREE} AND {_SKIPPED_AT} IS NOT NULL ORDER BY {_SKIPPED_AT}"
-_AWAITED = f"{_SLOTS} AND NOT EXISTS ({OWN_VOTES} AND v.item_id = s.item_id AND v.place IS NOT NULL)"
+# The slots that this person may yet fill, with a new vote or with a surplus one.
+_AWAITED = f"""
+    {_SLOTS} AND NOT EXISTS (
+        {OWN_VOTES} AND v.item_id = s.item_id AND (v.place IS NOT NULL OR v.last_place < s.place)
+    )
+"""
 _HELD = """
     SELECT i.id, i.fields, a.token, a.skipped, a.id AS turn FROM annotate_slot s
     JOIN annotate_assignment a ON a.item_id = s.item_id AND a.member_id = s.holder_id

@@ -1,51 +1,68 @@
-"""Taking one person's votes out of the count, and putting them back."""
+"""Taking one person's votes out of the count, and putting them back.
+
+The choice is stored at once, and the person's items then follow it in short steps. Each step reads the choice
+anew, so the last one wins, in whichever order the steps of earlier ones are run.
+"""
+
+from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
+from annotate.counting import settle_items
 from annotate.members import lock_member, release_reservations
-from annotate.models import Member, Slot, Vote
-from annotate.voting import lock_item, recount, uncount
-from tercet import bulk
-
-_STEP = 50
+from annotate.models import Member, Project, Vote
 
 
-def set_aside(member: Member, *, aside: bool) -> int:
+class Recount(NamedTuple):
+    """How a person's votes stand."""
+
+    aside: bool
+    votes: int
+    counted: int
+    stranded: int  # their items that are examples, and are left out for want of votes
+
+
+def set_aside(member: Member, *, aside: bool) -> Recount:
     """Their slots reopen, and they cast no more votes. Put back, a vote counts again unless its slot has
-    been filled meanwhile. Safe to repeat if interrupted. Returns the number of votes that changed.
+    been filled meanwhile.
     """
-    names = Member.objects.filter(Q(pk=member.pk) | Q(same_as=member))
-    with transaction.atomic():
-        lock_member(member)
-        names.update(set_aside=aside)
-        release_reservations(member)
-    votes = list(
-        Vote.objects.filter(voter__in=names, item__control=None, place__isnull=not aside).order_by(
-            "item", "pk"
-        )
+    choose(member, aside=aside)
+    return recount_person(member)
+
+
+@transaction.atomic
+def choose(member: Member, *, aside: bool) -> None:
+    """Store the choice. `recount_person` carries it out."""
+    lock_member(member)
+    Member.objects.filter(Q(pk=member.pk) | Q(same_as=member)).update(set_aside=aside)
+    Member.objects.filter(pk=member.pk).update(recount_asked=timezone.now())
+    release_reservations(member)
+
+
+def recount_person(member: Member) -> Recount:
+    """Bring the person's items into line with the latest choice. Safe to repeat if interrupted."""
+    person = Member.objects.filter(pk=member.pk)
+    votes = votes_of(member)
+    while asked := person.get().recount_asked:
+        settle_items(member.project, list(set(votes.values_list("item", flat=True))), returning=member.pk)
+        person.filter(recount_asked=asked).update(recount_asked=None)  # unless they chose again meanwhile
+    return Recount(
+        aside=person.get().set_aside,
+        votes=votes.count(),
+        counted=votes.exclude(place=None).count(),
+        stranded=votes.filter(item__stranded=True).count(),
     )
-    changed = 0
-    for done in range(0, len(votes), _STEP):
-        with bulk.short_step():
-            lock_member(member)
-            changed += sum(
-                uncount(vote) if aside else _count_again(vote, member) for vote in votes[done : done + _STEP]
-            )
-    return changed
 
 
-def _count_again(vote: Vote, member: Member) -> bool:
-    item = lock_item(vote.item_id)
-    counted = item.votes.exclude(place=None)
-    if counted.filter(Q(voter=member) | Q(voter__same_as=member)).exists():
-        return False  # one of their other names has a vote here
-    if not (places := set(range(1, item.wanted + 1)) - set(counted.values_list("place", flat=True))):
-        return False
-    # A slot that nobody has reserved, if there is one. An excluded item has places but no slots.
-    slots = list(Slot.objects.select_for_update().filter(item=item).order_by("place"))
-    place = min(slots, key=lambda slot: bool(slot.holder_id)).place if slots else min(places)
-    Slot.objects.filter(item=item, place=place).delete()
-    Vote.objects.filter(pk=vote.pk).update(place=place)
-    recount(item)
-    return True
+def finish_recounts(project: Project) -> None:
+    """Carry out the choices that still wait for a worker, so that nothing is published halfway through one."""
+    for member in project.members.exclude(recount_asked=None):
+        recount_person(member)
+
+
+def votes_of(member: Member) -> QuerySet[Vote]:
+    """Their votes on real items, under any of their names."""
+    names = Member.objects.filter(Q(pk=member.pk) | Q(same_as=member))
+    return Vote.objects.filter(voter__in=names, item__control=None)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models import Count, F, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 
 from annotate.models import Item, Member, Project, Role, Vote
@@ -13,14 +13,10 @@ class Shortfall(NamedTuple):
     people: int  # more that are needed to finish them all
 
 
-def voting_members(project: Project) -> list[Member]:
-    return [member for member in project.members.exclude(role="").exclude(user=None) if member.may_vote]
-
-
-def eligible_voters(item: Item) -> int:
+def eligible_voters(item: Item, *, at_most: int) -> int:
     """How many present members could still be served the item."""
-    voted = {pk for pair in item.votes.values_list("voter", "voter__same_as") for pk in pair}
-    return sum(member.pk not in voted for member in voting_members(item.project))
+    voted = {pk for pair in item.votes.values_list("voter", "voter__same_as") for pk in pair if pk}
+    return Member.voting_in(item.project).exclude(pk__in=voted)[:at_most].count()
 
 
 def leads_have_voted(project: Project) -> bool:
@@ -30,14 +26,15 @@ def leads_have_voted(project: Project) -> bool:
 
 
 def shortfall(project: Project) -> Shortfall:
-    present = [member.pk for member in voting_members(project)]
+    present = list(Member.voting_in(project).values_list("pk", flat=True))
     voters = [*present, *project.members.filter(same_as__in=present).values_list("pk", flat=True)]
     # A present member who has voted on an item is one person fewer for its open slots.
-    spent = Vote.objects.filter(item=OuterRef("pk"), voter__in=voters).exclude(place=None)
+    spent = Vote.objects.filter(item=OuterRef("pk"), voter__in=voters).exclude(place=None, last_place=None)
     spent_count = Subquery(spent.values("item").annotate(votes=Count("*")).values("votes"))
     items_by_lack = (
         Item.of(project)
-        .filter(given_status="", is_example=False, counted__lt=F("wanted"), wanted__gt=len(present))
+        .filter(given_status="", counted__lt=F("wanted"))
+        .filter(Q(wanted__gt=len(present)) | Q(extra__gt=0))
         .values_list(F("wanted") - F("counted") + Coalesce(spent_count, 0) - len(present))
         .annotate(items=Count("*"))
     )

@@ -2,10 +2,11 @@
 
 from django.db import transaction
 
+from annotate.counting import settle_items
 from annotate.members import lock_member, release_reservations
 from annotate.models import Member, Project, Vote
 from annotate.reading.records import voter_key
-from annotate.voting import count_surplus, uncount
+from annotate.setting_aside import recount_person
 from tercet.errors import TercetError
 from tercet.text import counted, quote
 
@@ -36,24 +37,28 @@ def link_voter(voter: Member, *, member: Member | None) -> int:
     The member is no longer served the voter's items. Where they have labelled one already, that second
     vote stops counting and its slot reopens. Returns the number of such votes.
     """
-    doubled: list[Vote] = []
+    member = lock_member(member) if member else None
+    voter = lock_member(voter)
+    if voter.same_as:
+        recount_person(voter.same_as)  # or a recount that waits would no longer reach this name
+    recount_person(voter)
+    their_items = Vote.objects.filter(voter=voter).values("item")
     if member:
-        member = lock_member(member)
         if member.set_aside or voter.set_aside:
             raise TercetError("The votes of one of the two are set aside. Put them back before linking.")
-        their_items = Vote.objects.filter(voter=voter).values("item")
         others = member.imported_names.exclude(pk=voter.pk)
         if shared := Vote.objects.filter(voter__in=others, item__in=their_items).count():
             raise TercetError(
                 f"{quote(member.name)} is linked to another imported name, which voted beside "
                 f"{quote(voter.name)} on {counted(shared, 'item')}. The two cannot be one person."
             )
-        doubled = list(member.votes.filter(item__in=their_items).exclude(place=None).order_by("item"))
-        for vote in doubled:
-            uncount(vote)
-        release_reservations(member)
-    former, voter.same_as = voter.same_as, member
+    # On the items of the member that they were linked to before, a second vote may count again.
+    people = [person for person in (member, voter.same_as) if person]
+    second_votes = Vote.objects.filter(voter__in=people, item__in=their_items)
+    doubled = second_votes.filter(voter=member).exclude(place=None).count() if member else 0
+    voter.same_as = member
     voter.save(update_fields=["same_as"])
-    if former and former != member:
-        count_surplus(former)
-    return len(doubled)
+    settle_items(voter.project, list(set(second_votes.values_list("item", flat=True))))
+    if member:
+        release_reservations(member)
+    return doubled

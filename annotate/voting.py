@@ -1,14 +1,16 @@
-"""Casting and changing votes, and keeping each item's tally true."""
+"""Casting and changing votes."""
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotate.conditions import Action, check, refusal_to_change
+from annotate.counting import lock_item, recount, settle_items
 from annotate.members import lock_member
 from annotate.models import Assignment, Event, Item, Member, Slot, Vote
-from annotate.models.items import tally_text
-from annotate.models.votes import random_position
+from annotate.setting_aside import votes_of
 from annotate.signals import voted
 from annotate.tasks import Task
 from tercet import sql
@@ -63,6 +65,7 @@ def cast_vote(
     for vote in sql.objects(Vote, earlier, member=member.pk, item=item.pk):
         _change(vote, item, member, choice=choice, revision=revision)
         return vote
+    check(item, Action.VOTE)
     vote = Vote.objects.create(
         item=item,
         voter=member,
@@ -87,74 +90,15 @@ def flag(assignment: Assignment, *, comment: str) -> None:
     Item.objects.filter(pk=item.pk).update(flagged=True)
 
 
-def is_frozen(vote: Vote, item: Item) -> bool:
-    """No release holds a control, which would then stand out. So it goes as the real vote beside it does."""
-    if item.control is None:
-        return bool(item.frozen_in)
-    real = Vote.objects.filter(voter=vote.voter_id, by_author=False, item__control=None).order_by("pk")
-    releases = real.values_list("pk", "item__frozen_in")
-    beside = releases.filter(pk__lt=vote.pk).last() or releases.first()
-    return bool(beside and beside[1])
-
-
 def count_surplus(member: Member) -> None:
     """Let late votes count where whoever took their place never voted. Nobody else may be left to."""
-    free = Slot.objects.filter(Slot.free(), item=OuterRef("item"))
-    for vote in Vote.objects.filter(Exists(free), voter=member, place=None):
-        with transaction.atomic():
-            if lock_member(member).set_aside:
-                return
-            item = lock_item(vote.item_id)
-            if place := _fill_slot(item, member):
-                Vote.objects.filter(pk=vote.pk).update(place=place)
-                recount(item)
-                voted.send(Vote, project=member.project, item=item)
-
-
-def uncount(vote: Vote) -> bool:
-    """Keep a vote but stop counting it, and reopen its slot. Call inside a transaction."""
-    item = lock_item(vote.item_id)
-    if was_counted := bool(Vote.objects.filter(pk=vote.pk).exclude(place=None).update(place=None)):
-        recount(item)
-        open_slots(item)
-    return was_counted
-
-
-def open_slots(item: Item) -> None:
-    """Give a locked item a slot for each place that has neither a vote nor a slot."""
-    if not (item.excluded or item.given or item.is_example):
-        taken = {*item.votes.values_list("place", flat=True), *item.slots.values_list("place", flat=True)}
-        position, places = random_position(), sorted(set(range(1, item.wanted + 1)) - taken)
-        Slot.objects.bulk_create(
-            Slot(project_id=item.project_id, item=item, place=p, position=position) for p in places
-        )
-
-
-def lock_item(pk: int) -> Item:
-    return sql.get(Item, pk, lock=True)
-
-
-def recount(item: Item) -> None:
-    """Derive a locked item's tally from its votes."""
-    counted = "SELECT label FROM annotate_vote WHERE item_id = %(item)s AND place IS NOT NULL ORDER BY id"
-    labels = [label for (label,) in sql.rows(counted, item=item.pk)]
-
-    def tally(votes: list[int]) -> str:
-        return tally_text(tuple(votes.count(label) for label in range(len(item.counts))))
-
-    usual = item.wanted - item.extra
-    first = tally(labels[:usual] if len(labels) >= usual else []) if item.extra else ""
-    item.tally, item.counted = tally(labels), len(labels)
-    sql.changed(
-        """
-        UPDATE annotate_item SET tally = %(tally)s, counted = %(counted)s, first_tally = %(first)s
-        WHERE id = %(item)s
-        """,
-        tally=item.tally,
-        counted=item.counted,
-        first=first,
-        item=item.pk,
+    within_reach = Slot.objects.filter(
+        Slot.free(),
+        item=OuterRef("item"),
+        place__lte=Coalesce(OuterRef("last_place"), OuterRef("item__wanted")),
     )
+    surplus = votes_of(member).filter(Exists(within_reach), place=None)
+    settle_items(member.project, list(surplus.values_list("item", flat=True)))
 
 
 def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: int | None) -> None:
@@ -163,8 +107,8 @@ def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: in
     if revision <= vote.revision:
         return
     if choice != vote.label:
-        if is_frozen(vote, item):
-            raise Conflict(_("It is in a release and can no longer be changed."))
+        if reason := refusal_to_change(vote, item):
+            raise Conflict(reason)
         vote.changes.create(label=vote.label, revision=vote.revision)
         vote.label, vote.manual = choice, member.manual_read
     vote.revision = revision

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from adjudicate.live import item_entries, project_summary
+from adjudicate.replacements import links_of
 from adjudicate.searching import STATUSES, find_items
 from annotate.api.base import Choice, ProjectView, optional_text, valid
 from annotate.models import Item
@@ -44,6 +45,10 @@ class _Item(serializers.Serializer):
     ruling = serializers.CharField(allow_null=True)
     wanted = serializers.IntegerField()
     votes = _Ballot(many=True)
+    replaces = serializers.CharField(allow_null=True, help_text="The id of the item that this one corrects.")
+    replaced_by = serializers.CharField(
+        allow_null=True, help_text="The id of the item that corrects this one."
+    )
 
 
 class Estimate(serializers.Serializer):
@@ -88,9 +93,12 @@ class Items(ProjectView):
 
     def _describe(self, page: list[int]) -> Iterator[dict[str, Any]]:
         votes, outcomes = self.project.task.label_names, dict(enumerate(self.project.task.judged.label_names))
-        for _, number, entry in item_entries(self.project, Item.objects.filter(pk__in=page), ballots=True):
+        items = Item.objects.filter(pk__in=page)
+        links = links_of(items)
+        for pk, number, entry in item_entries(self.project, items, ballots=True):
             named = {
                 "number": number,
+                **links[pk]._asdict(),
                 "status": entry.verdict.status.value,
                 "label": outcomes.get(entry.verdict.label),  # type: ignore[arg-type]
                 "ruling": outcomes.get(entry.ruling),  # type: ignore[arg-type]

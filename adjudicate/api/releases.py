@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from adjudicate.api.items import StatsShape
-from adjudicate.jobs import start_release
+from adjudicate.jobs import start_release, start_release_preview
 from adjudicate.models import Release
 from adjudicate.releases import describe_release, release_summary, split_sizes
 from adjudicate.splits import EXAMPLE, parse_shares
@@ -18,6 +18,7 @@ from annotate.api.jobs import STARTED, started
 class _NewRelease(Strict):
     splits = optional_text(300, help_text=f"Such as {EXAMPLE}, for items that have no split.")
     seed = serializers.IntegerField(min_value=0, max_value=10**9, required=False)
+    dry_run = serializers.BooleanField(default=False, help_text="Only say how the items would be divided.")
 
 
 class _Release(serializers.Serializer):
@@ -51,10 +52,15 @@ class Releases(ProjectView):
         """Freeze the finished items
 
         The job's result has `release`, which is the last one's number if nothing has changed.
+        That of a dry run has `splits`, the number of items in each.
         """
         data = valid(_NewRelease, request.data)
         shares = parse_shares(data["splits"]) if data["splits"] else []
-        return started(start_release(self.project, shares=shares, seed=data.get("seed")), self.member)
+        if data["dry_run"]:
+            job = start_release_preview(self.project, splits=data["splits"], seed=data.get("seed"))
+        else:
+            job = start_release(self.project, shares=shares, seed=data.get("seed"))
+        return started(job, self.member)
 
 
 class OneRelease(ProjectView):

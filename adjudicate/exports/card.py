@@ -54,6 +54,7 @@ def write_card(
         ),
         *_written(dataset, "purpose"),
         *_contents(summary, splits),
+        *map(escape_markdown, dataset.notes),
         *_procedure(dataset, summary, origins),
         *_written(dataset, "annotators"),
         *_agreement(dataset.summary),
@@ -142,6 +143,13 @@ def _procedure(dataset: Dataset, summary: Summary, origins: Counter[str]) -> Ite
         yield f"The lead set aside {counted(dataset.set_aside, 'vote')}, which count nowhere."
     if dataset.excluded:
         yield f"Reviewers excluded or replaced {counted(dataset.excluded, 'item')}."
+    if dataset.votes_left_out:
+        yield (
+            f"The imported files had {counted(dataset.votes_left_out, 'more vote')}. Only the first "
+            f"{dataset.wanted} of each item were imported."
+        )
+    if dataset.stranded:
+        yield f"Left out: {counted(dataset.stranded, 'item')} short of votes whose answer the manual shows."
     if dataset.pending:
         yield f"Left out: {counted(dataset.pending, 'item')} still short of votes."
     if dataset.only_gold:
@@ -169,7 +177,8 @@ def _audit(dataset: Dataset) -> Iterator[str]:
         return
     text = escape_markdown(dataset.task.fields[-1].heading.lower())
     yield "## Audit"
-    yield f"Made on {audit['date']}, of {counted(audit['count'], 'item')} that the project then had."
+    whose = "of this release" if dataset.release else "that the project then had"
+    yield f"Made on {audit['date']}, of {counted(audit['count'], 'item')} {whose}."
     if audit["accuracy"] is not None:
         yield (
             f"From the {text} alone, a cross-validated word model guesses {audit['accuracy']:.1%} of the labels. "

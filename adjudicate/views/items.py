@@ -8,9 +8,12 @@ from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
+from adjudicate.homes import fixed_split
 from adjudicate.live import item_verdict
 from adjudicate.searching import STATUSES, find_items
+from adjudicate.seen import seen_now
 from annotate import display
+from annotate.conditions import Action, refusal
 from annotate.models import Item, Member, Project, Role, Vote, Written
 from annotate.views.access import for_reviewers
 from tercet.forms import Form
@@ -66,12 +69,19 @@ def show(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 
 def describe_fully(project: Project, item: Item) -> dict[str, Any]:
     """The context of _votes.html, _history.html and _actions.html."""
+    # Taken before the item is read again, so that it never stands for more than the page shows.
+    seen = seen_now(item)
+    item.refresh_from_db()
     prefetch_related_objects([item], _VOTES, "votes__changes")
     row, outcomes = _describe(project, item), display.choices(project.task.judged)
     headings = [label.heading for label in project.task.labels]
     return {
         "row": row,
         "item": item,
+        "seen": seen,
+        "split": fixed_split(item),
+        "stays_out": refusal(item, Action.BRING_BACK),
+        "replacement": Item.objects.filter(project=project, number=item.replaced_by or 0).first(),
         "outcomes": outcomes,
         "votes": [
             (v, choice, [headings[change.label] for change in v.changes.all()]) for v, choice in row["votes"]
@@ -92,5 +102,6 @@ def _describe(project: Project, item: Item) -> dict[str, Any]:
         "verdict": verdict,
         "choice": None if verdict.label is None else outcomes[verdict.label],
         "ruling": None if item.ruling is None else outcomes[item.ruling],
+        "lapsed_ruling": None if item.lapsed_ruling is None else outcomes[item.lapsed_ruling],
         "votes": [(vote, choices[vote.label]) for vote in item.votes.all()],
     }

@@ -1,50 +1,82 @@
 """Making and looking at releases."""
 
+from typing import NamedTuple
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from adjudicate.jobs import start_release
+from adjudicate.jobs import start_release, start_release_preview
 from adjudicate.live import project_summary
 from adjudicate.models import Release
 from adjudicate.releases import describe_release, release_summary
-from adjudicate.splits import EXAMPLE, parse_shares
+from adjudicate.splits import EXAMPLE, in_usual_order, parse_shares
 from adjudicate.verdicts import Status
 from annotate import display
 from annotate.jobs import open_jobs
-from annotate.models import Member, Role
+from annotate.models import Member, Project, Role
 from annotate.views.access import for_reviewers
 from annotate.views.jobs import started
 from tercet.forms import Form
+from tercet.jobs.models import Job
+from tercet.text import number_in
 
 
 class _ReleaseForm(Form):
     splits = forms.CharField(
         help_text=f"Such as {EXAMPLE}, for items that have no split. Left empty, the last release's shares are "
-        "used; with none, such items are test. A model can be given examples only from a train split.",
+        "used; with none, such items are test. A model can be given examples only from a train split. You see "
+        "the split before it is fixed.",
         required=False,
         max_length=300,
     )
     seed = forms.IntegerField(min_value=0, max_value=10**9, required=False)
 
 
+class _Preview(NamedTuple):
+    splits: str  # the shares, as typed
+    seed: int
+    sizes: list[tuple[str, int]]
+    items: int
+
+
 @for_reviewers
 def releases(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    form = _ReleaseForm(request.POST if request.method == "POST" and member.role == Role.LEAD else None)
+    preview = _find_preview(project, number_in(request.GET.get("preview")))
+    posted = request.POST if request.method == "POST" and member.role == Role.LEAD else None
+    form = _ReleaseForm(posted, initial={"splits": preview.splits, "seed": preview.seed} if preview else None)
     if form.is_valid():
         with form.showing_refusals():
-            shares = parse_shares(text) if (text := form.cleaned_data["splits"]) else []
-            return started(
-                request, start_release(project, shares=shares, seed=form.cleaned_data["seed"]), member
-            )
+            splits = form.cleaned_data["splits"]
+            seed = form.cleaned_data["seed"]
+            shares = parse_shares(splits) if splits else []
+            # A split holds for good, so with shares the page's first button only shows it.
+            asked = request.POST.get("preview")
+            if asked == "only" or (asked and shares):
+                return started(request, start_release_preview(project, splits=splits, seed=seed), member)
+            return started(request, start_release(project, shares=shares, seed=seed), member)
     context = {
         "form": form,
+        "preview": None if form.errors else preview,
         "summary": project_summary(project),
         "releases": [(release, list(describe_release(release))) for release in Release.of(project).reverse()],
-        "jobs": open_jobs(project, "release"),
+        "jobs": open_jobs(project, "release", "preview-release"),
     }
     return render(request, "adjudicate/releases.html", context)
+
+
+def _find_preview(project: Project, pk: int) -> _Preview | None:
+    job = Job.objects.filter(pk=pk, scope=project.scope, kind="preview-release", state=Job.State.DONE).first()
+    if not job:
+        return None
+    sizes = job.result["splits"]
+    return _Preview(
+        splits=job.params["splits"],
+        seed=job.result["seed"],
+        sizes=[(split, sizes[split]) for split in in_usual_order(sizes)],
+        items=sum(sizes.values()),
+    )
 
 
 @for_reviewers

@@ -8,9 +8,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from adjudicate import review
+from adjudicate.live import item_verdict
+from adjudicate.seen import seen_now
 from adjudicate.views.items import describe_fully
 from annotate import display
 from annotate.activity import record
+from annotate.conditions import Action, refusal
 from annotate.models import Item, Member, Role
 from annotate.tasks import Task
 from annotate.views.access import for_reviewers
@@ -21,6 +24,7 @@ from tercet.text import counted, number_in
 
 
 class _ActionForm(Form):
+    seen = forms.CharField(required=False)
     action = forms.CharField()
     label = forms.CharField(required=False)
     reason = forms.CharField(required=False, max_length=2000)
@@ -32,6 +36,7 @@ class _ActionForm(Form):
 
 
 class _CorrectionForm(PairForm):
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
     reason = forms.CharField(required=False, max_length=2000)
 
 
@@ -45,7 +50,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
         told = f"Undecided items now ask for more votes by themselves; {counted(asked, 'item')} just did."
         messages.success(request, told if automatic else "Undecided items now wait for a reviewer.")
         return redirect(request.get_full_path())
-    kind = request.GET.get("kind", "") if request.GET.get("kind") in review.KINDS else ""
+    kind = _kind(request)
     items = review.review_queue(project, kind).order_by("number")
     item = items.filter(number__gte=number_in(request.GET.get("from"))).first() or items.first()
     context = {
@@ -78,15 +83,22 @@ def act(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     except TercetError as error:
         messages.error(request, str(error))
         typed = {name: request.POST.get(name, "")[:2000].replace("\0", "") for name in ("label", "reason")}
-        return _back(request, member, item, **typed)
+        # A refused item may have left the queue, which would then show another under what was typed.
+        waits = review.review_queue(member.project, _kind(request)).filter(pk=item.pk).exists()
+        return _back(request, member, item, to_item=not waits, **typed)
     return _back(request, member, item, last=str(item.number))
 
 
 @for_reviewers
 def correct(request: HttpRequest, member: Member, number: int) -> HttpResponse:
-    task, item = member.project.task, get_object_or_404(Item.of(member.project), number=number)
+    task = member.project.task
+    item = get_object_or_404(Item.ever_in(member.project), number=number)
+    seen = seen_now(item)
+    item.refresh_from_db()
     written = display.as_written(task, item.fields)
-    form = _CorrectionForm(request.POST or None, task=task, initial=PairForm.initial_for(written))
+    form = _CorrectionForm(
+        request.POST or None, task=task, initial=PairForm.initial_for(written) | {"seen": seen}
+    )
     form.order_fields([name for name in form.fields if name != "reason"])
     if form.is_valid():
         with form.showing_refusals():
@@ -94,39 +106,57 @@ def correct(request: HttpRequest, member: Member, number: int) -> HttpResponse:
             texts = {
                 n: written[n] if t == written[n].replace("\r\n", "\n") else t for n, t in form.texts().items()
             }
-            fields = display.from_written(task, texts)
-            new = review.correct(item, fields=fields, reason=form.cleaned_data["reason"], by=member)
-            record(member, f"Item {item.key}: replaced by item {new.key}.")
-            messages.success(
-                request, f"Item {new.key} replaces item {item.key}, and is queued for labelling."
+            new = review.correct(
+                item,
+                fields=display.from_written(task, texts),
+                reason=form.cleaned_data["reason"],
+                by=member,
+                seen=form.cleaned_data["seen"],
             )
+            record(member, f"Item {item.key}: replaced by item {new.key}.")
+            fate = "keeps its label" if new.given else "is queued for labelling"
+            messages.success(request, f"Item {new.key} replaces item {item.key}, and {fate}.")
             return _back(request, member, new)
-    return render(request, "adjudicate/correct.html", {"form": form, "item": item})
+        form.data = {**request.POST.dict(), "seen": seen}  # the refusal has told them what changed
+    context = {
+        "form": form,
+        "item": item,
+        "refusal": "" if form.is_bound else refusal(item, Action.CORRECT),
+        "final_label": item_verdict(item, task).label_name(task) if item.given else "",
+    }
+    return render(request, "adjudicate/correct.html", context)
+
+
+def _kind(request: HttpRequest) -> str:
+    kind = request.GET.get("kind", "")
+    return kind if kind in review.KINDS else ""
 
 
 def _perform(form: _ActionForm, item: Item, member: Member) -> str:
-    task, reason = member.project.task, form.cleaned_data["reason"]
+    task = member.project.task
+    reason = form.cleaned_data["reason"]
+    seen = form.cleaned_data["seen"]
     match form.cleaned_data["action"]:
         case "rule":
-            review.rule(item, label=form.place(task.judged), reason=reason, by=member)
+            review.rule(item, label=form.place(task.judged), reason=reason, by=member, seen=seen)
             return "ruled."
         case "accept":
-            review.accept(item, reason=reason, by=member)
+            review.accept(item, reason=reason, by=member, seen=seen)
             return "left as it is."
         case "more":
-            review.ask_for_more(item, reason=reason, by=member)
+            review.ask_for_more(item, reason=reason, by=member, seen=seen)
             return f"queued for {review.EXTRA_VOTES} more blind votes."
         case "exclude":
-            review.exclude(item, reason=reason, by=member)
+            review.exclude(item, reason=reason, by=member, seen=seen)
             return "excluded."
         case "include":
-            review.include(item, by=member)
+            review.include(item, by=member, seen=seen)
             return "brought back."
         case "example":
             label = (
                 _commonest_grade(item, task, form.place(task.judged)) if task.outcomes else form.place(task)
             )
-            review.make_example(item, label=label, reason=reason, by=member)
+            review.make_example(item, label=label, reason=reason, by=member, seen=seen)
             return "added to the manual."
     raise TercetError("That is not something that a reviewer can do.")
 
@@ -138,10 +168,13 @@ def _commonest_grade(item: Item, task: Task, outcome: int) -> int:
     )
 
 
-def _back(request: HttpRequest, member: Member, item: Item, **more: str) -> HttpResponse:
+def _back(
+    request: HttpRequest, member: Member, item: Item, *, to_item: bool = False, **more: str
+) -> HttpResponse:
     """To the queue, at the place where the reviewer was, or else to the item."""
     query = QueryDict(mutable=True)
-    query.update({name: request.GET[name] for name in ("kind", "names", "from") if name in request.GET})
+    if not to_item:
+        query.update({name: request.GET[name] for name in ("kind", "names", "from") if name in request.GET})
     page = (
         reverse("review", args=[member.project.slug])
         if "from" in query

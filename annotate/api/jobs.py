@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from annotate.activity import record
 from annotate.api.base import ProjectView
+from annotate.jobs import cancel_job
 from annotate.models import Member, Project
 from tercet.jobs import control
 from tercet.jobs.models import Job
@@ -61,6 +62,6 @@ class OneJob(ProjectView):
         One that has ended stays as it is.
         """
         if (job := get_object_or_404(Job, pk=pk, scope=self.project.scope)).is_open:
-            control.cancel(job)
+            cancel_job(job)
             record(self.member, f"Cancelled: {job.title}")
         return self.get(request, slug, pk)

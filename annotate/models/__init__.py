@@ -1,6 +1,6 @@
 from annotate.models.activity import Activity, Strike
-from annotate.models.items import Event, Import, Item
-from annotate.models.people import ApiToken, Invite, Member, Role, Ticket, User
+from annotate.models.items import Event, Import, Item, UnfinishedRelease
+from annotate.models.people import ApiToken, Departure, Invite, Member, Role, Ticket, User
 from annotate.models.projects import ManualVersion, Project
 from annotate.models.training import Attempt, Consent, Exercise
 from annotate.models.votes import Assignment, Slot, Vote, VoteChange
@@ -12,6 +12,7 @@ __all__ = [
     "Assignment",
     "Attempt",
     "Consent",
+    "Departure",
     "Event",
     "Exercise",
     "Import",
@@ -25,6 +26,7 @@ __all__ = [
     "Slot",
     "Strike",
     "Ticket",
+    "UnfinishedRelease",
     "User",
     "Vote",
     "VoteChange",

@@ -10,6 +10,8 @@ from annotate.reading import Given
 
 # The columns from which a verdict and agreement follow.
 STATE = ("tally", "wanted", "given_status", "given_label", "first_tally")
+# An extra column that gives the right answer for an item's very texts. A corrected item does not inherit it.
+KNOWN_CLASS = "known class"
 
 
 @lru_cache(maxsize=4096)
@@ -32,6 +34,8 @@ class Import(models.Model):
     name = models.CharField(max_length=255)
     checksum = models.CharField(max_length=64)
     item_count = models.PositiveIntegerField()
+    has_ids = models.BooleanField(default=False)
+    votes_left_out = models.PositiveIntegerField(default=0)  # for being more than an item wants
     done = models.BooleanField(default=False)
     touched = models.DateTimeField(default=timezone.now)
 
@@ -43,6 +47,14 @@ class Import(models.Model):
     @staticmethod
     def unfinished() -> models.QuerySet["Import"]:
         return Import.objects.filter(done=False)
+
+
+class UnfinishedRelease(models.Model):
+    """Says that the marks with this number, on items and votes, are those of a release that is not whole."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    number = models.PositiveIntegerField()
+    given_up = models.BooleanField(default=False)
 
 
 class Item(models.Model):
@@ -60,13 +72,17 @@ class Item(models.Model):
     given_status = models.CharField(max_length=10, blank=True)
     given_label = models.PositiveSmallIntegerField(null=True)
     given_score = models.FloatField(null=True)
-    ruling = models.PositiveSmallIntegerField(null=True)
-    reviewed = models.CharField(max_length=40, blank=True)  # the tally that a reviewer last dealt with
+    reviewed_votes = models.CharField(max_length=40, blank=True)  # the fingerprint of those last reviewed
+    review_holds = models.BooleanField(default=False)  # whether they are still the counted votes
+    ruling = models.PositiveSmallIntegerField(null=True)  # while the review holds
+    lapsed_ruling = models.PositiveSmallIntegerField(null=True)  # while it does not
     control = models.PositiveSmallIntegerField(null=True)  # the known label of a hidden control
     is_example = models.BooleanField(default=False)  # the manual gives its answer, so it is served no more
     flagged = models.BooleanField(default=False)
     excluded = models.BooleanField(default=False)
-    frozen_in = models.PositiveIntegerField(null=True)  # the first release to hold it; its votes then stand
+    stranded = models.BooleanField(default=False)  # excluded only for being an example that is short of votes
+    replaced_by = models.PositiveIntegerField(null=True)  # the number of the item with the corrected texts
+    frozen_in = models.PositiveIntegerField(null=True)  # the first release to hold it
     split_in = models.PositiveIntegerField(null=True)  # the release that assigned its split, if one did
     digest = models.BigIntegerField()
     fields = models.JSONField()
@@ -79,6 +95,7 @@ class Item(models.Model):
             models.UniqueConstraint("project", "key", name="item_id_used_once"),
             models.CheckConstraint(condition=Q(counted__lte=F("wanted")), name="no_more_votes_than_wanted"),
             models.CheckConstraint(condition=Q(given_status="") | Q(counted=0), name="given_without_votes"),
+            models.CheckConstraint(condition=Q(ruling=None) | Q(review_holds=True), name="ruling_holds"),
         ]
         indexes = [
             # The dashboard reads this index alone, and never the texts.
@@ -87,6 +104,12 @@ class Item(models.Model):
                 name="item_groups",
             ),
             models.Index(fields=["project"], condition=Q(flagged=True), name="item_flags"),
+            models.Index(fields=["project", "digest"], condition=Q(is_example=True), name="item_examples"),
+            models.Index(
+                fields=["project", "replaced_by"],
+                condition=Q(replaced_by__isnull=False),
+                name="item_replaced",
+            ),
         ]
 
     @staticmethod
@@ -118,6 +141,8 @@ class Event(models.Model):
     class Kind(models.TextChoices):
         FLAGGED = "flagged"
         RULING = "ruling", "Ruled"
+        LAPSED = "lapsed", "The ruling lapsed"
+        RESTORED = "restored", "The ruling holds again"
         ACCEPTED = "accepted", "Left it as it is"
         MORE_VOTES = "more-votes", "Asked for more votes"
         EXCLUDED = "excluded"

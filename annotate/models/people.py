@@ -47,6 +47,7 @@ class Member(models.Model):
     role = models.CharField(max_length=10, choices=Role, blank=True)
     active = models.BooleanField(default=True)
     set_aside = models.BooleanField(default=False)  # their votes count nowhere
+    recount_asked = models.DateTimeField(null=True)  # until all their items have followed `set_aside`
     qualified = models.BooleanField(null=True)  # false once their tries are used up
     exempt = models.BooleanField(default=False)  # added for the API, and so asked for no consent or test
     same_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="imported_names")
@@ -75,6 +76,23 @@ class Member(models.Model):
         ):
             return False
         return self.project.leads_vote or not self.sees_votes
+
+    @staticmethod
+    def voting_in(project: Project) -> models.QuerySet["Member"]:
+        """Those of whom `may_vote` is true."""
+        members = project.members.filter(active=True, set_aside=False).exclude(role="")
+        if project.pass_mark:
+            members = members.exclude(qualified=False)
+        if not project.leads_vote:
+            members = members.exclude(role__in=[Role.LEAD, Role.REVIEWER])
+        return members
+
+
+class Departure(models.Model):
+    """Says that a user voted in a project and left it. Nothing says which of its voters they were."""
+
+    project = models.ForeignKey(Project, models.CASCADE, db_index=False, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
 
 
 class Invite(models.Model):

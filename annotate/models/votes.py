@@ -55,6 +55,9 @@ class Vote(models.Model):
     voter = models.ForeignKey(Member, models.PROTECT, null=True, db_index=False, related_name="votes")
     label = models.PositiveSmallIntegerField()  # its place among the task's labels
     place = models.PositiveSmallIntegerField(null=True)  # from 1; a vote with none is not counted
+    # Set on the votes that an item has when extra ones are asked for, so that they never fill those places.
+    last_place = models.PositiveSmallIntegerField(null=True)
+    frozen_in = models.PositiveIntegerField(null=True)  # the first release to hold it
     by_author = models.BooleanField(default=False)
     revision = models.PositiveIntegerField(default=1)
     seconds = models.FloatField(null=True)

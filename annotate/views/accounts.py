@@ -19,6 +19,7 @@ from annotate import accounts, rate_limits
 from annotate.invites import accept_invite, open_invites
 from annotate.models import Invite, User
 from annotate.views.access import user_of
+from tercet.errors import TercetError
 from tercet.forms import Form
 from tercet.middleware import address_of
 
@@ -178,7 +179,11 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def _enter(request: HttpRequest, invite: Invite, user: User) -> HttpResponse:
-    member = accept_invite(invite, user=user)
+    try:
+        member = accept_invite(invite, user=user)
+    except TercetError as error:
+        messages.error(request, str(error))
+        return redirect("home")
     if not member.active:
         messages.error(request, gettext("You are no longer a member of this project."))
         return redirect("home")

@@ -9,11 +9,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from annotate import display
+from annotate.conditions import refusal_to_change
 from annotate.leaving import leave
 from annotate.models import Member
 from annotate.queue import items_left
 from annotate.views.access import for_members
-from annotate.voting import cast_vote, is_frozen
+from annotate.voting import cast_vote
 from tercet.errors import TercetError
 from tercet.text import as_spreadsheet_text
 from tercet.views import attachment
@@ -40,7 +41,8 @@ def votes(request: HttpRequest, member: Member) -> HttpResponse:
         {
             "lines": display.lines(task, vote.item.fields),
             "choice": choices[vote.label],
-            "token": None if is_frozen(vote, vote.item) else tokens.get(vote.item_id),
+            "token": tokens.get(vote.item_id),
+            "refusal": refusal_to_change(vote, vote.item),
         }
         for vote in page
     ]

@@ -7,14 +7,16 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotate import display
+from annotate.conditions import Action, allows, check
+from annotate.counting import lock_item, settle
+from annotate.examples import mark_examples
 from annotate.members import lock_member
 from annotate.models import Item, Premise, Slot, Vote, Written
 from annotate.reading import ImportedVote, Record
 from annotate.reading.records import digest_of
 from annotate.storing import search_text, store_record
-from annotate.voting import lock_item
 from annotate.writing.premises import premise_task
-from tercet.errors import Conflict, TercetError
+from tercet.errors import TercetError
 
 
 def sent_pairs(premise: Premise) -> dict[int, Item]:
@@ -22,7 +24,7 @@ def sent_pairs(premise: Premise) -> dict[int, Item]:
 
 
 def is_editable(item: Item) -> bool:
-    return not (item.frozen_in or item.excluded or item.votes.filter(by_author=False).exists())
+    return allows(item, Action.EDIT)
 
 
 def pair_fields(premise: Premise, texts: dict[str, str], hypothesis: str) -> dict[str, Any]:
@@ -69,9 +71,12 @@ def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int,
             )
             Written.objects.create(premise=premise, label=label, item=item)
         elif fields != sent[label].fields:
-            _edit(premise, lock_item(sent[label].pk), fields)
+            item = lock_item(sent[label].pk)
+            _edit(premise, item, fields)
         else:
             continue
+        settle(item)
+        mark_examples(writer.project, among=Item.objects.filter(pk=item.pk))
         changed += 1
     premise.texts, premise.drafts, premise.draft_texts = texts, {}, {}
     premise.save(update_fields=["texts", "drafts", "draft_texts"])
@@ -79,10 +84,11 @@ def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int,
 
 
 def _edit(premise: Premise, item: Item, fields: dict[str, Any]) -> None:
-    if not is_editable(item):
-        raise Conflict(_("Someone has labelled this pair, so it can no longer be changed."))
+    check(item, Action.EDIT)
     # Whoever has fetched the old text must not have their vote land on the new one.
     item.assignments.all().delete()
     Slot.objects.filter(item=item).update(holder=None, expires=None)
-    search = search_text(premise.writer.project.task, item.key, fields)
-    Item.objects.filter(pk=item.pk).update(fields=fields, digest=digest_of(fields), search=search)
+    item.fields = fields
+    item.digest = digest_of(fields)
+    item.search = search_text(premise.writer.project.task, item.key, fields)
+    item.save(update_fields=["fields", "digest", "search"])

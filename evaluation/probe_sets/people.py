@@ -9,6 +9,7 @@ from adjudicate.agreement import Estimate
 from adjudicate.live import item_verdict
 from adjudicate.verdicts import Status
 from annotate.models import Item, Project, User
+from annotate.models.items import KNOWN_CLASS
 from annotate.projects import create_project, free_slug
 from annotate.reading import Record
 from annotate.reading.records import digest_of
@@ -22,7 +23,6 @@ from evaluation.probing.tasks import ProbingError
 
 MAX_SAMPLE = 2000
 PEOPLES_TASKS = {"bigram_shift": "bigram-shift", "odd_man_out": "odd-man-out"}
-_KNOWN = "known class"  # an extra column, which annotators never see
 
 
 class HumanLine(NamedTuple):
@@ -59,7 +59,7 @@ def send_to_volunteers(file: ProbeFile, *, size: int, lead: User) -> Project:
     language = file.probe_set.report.get("options", {}).get("language", "")
     project = create_project(slug=free_slug(title), task=task, title=title, language=language, lead=lead)
     records = [
-        Record(0, row.id, fields, "", "", [], None, {_KNOWN: row.label}, digest_of(fields))
+        Record(0, row.id, fields, "", "", [], None, {KNOWN_CLASS: row.label}, digest_of(fields))
         for row in sample
         for fields in [{"text": row.text}]
     ]
@@ -74,9 +74,12 @@ def human_line(file: ProbeFile) -> HumanLine | None:
     if not hasattr(file, "sample"):
         return None
     project, outcomes = file.sample.project, []
-    items = Item.of(project).filter(extras__has_key=_KNOWN).defer("fields", "search")
+    items = Item.of(project).filter(extras__has_key=KNOWN_CLASS).defer("fields", "search")
     for item in items:
-        verdict, known = item_verdict(item, project.task), project.task.find_label(str(item.extras[_KNOWN]))
+        verdict, known = (
+            item_verdict(item, project.task),
+            project.task.find_label(str(item.extras[KNOWN_CLASS])),
+        )
         if verdict.status is not Status.PENDING and not verdict.given and known is not None:
             outcomes.append(verdict.label == known)
     return HumanLine(project, share(sum(outcomes), len(outcomes)), len(items))

@@ -1,15 +1,16 @@
 import sys
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.entries import record_entries
+from adjudicate.entries import Entry, record_entries
 from adjudicate.exports.dataset import Dataset
 from adjudicate.exports.files import write_csv
 from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import counts_note, export, guard_notes
+from adjudicate.splits import Homes, at_home, divided_notes
 from adjudicate.summary import summarise_records
 from annotate.management.commands.create import add_task_arguments
 from annotate.projects import checked_language, checked_votes
@@ -44,13 +45,21 @@ class Command(TercetCommand):
         ) as reading:
             self.note("\n".join(describe(reading.report)))
             summary = summarise_records(reading, task=task, votes=votes)
-            entries = partial(record_entries, reading, task=task, votes=votes)
+            homes = Homes()
+            for record in reading:
+                if record.split:
+                    homes.add(record.fields[task.fields[0].name], record.split)
+
+            def entries() -> Iterator[Entry]:
+                return at_home(record_entries(reading, task=task, votes=votes), homes, task=task)
+
             dataset = Dataset(
                 task=task,
                 summary=summary,
                 entries=entries,
                 pending=summary.items - summary.finished,
                 wanted=votes,
+                notes=divided_notes(homes, task=task),
             )
             if output:
                 self.note("\n".join(export(dataset, output, exact=exact)))

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.freezing import make_release
+from adjudicate.freezing import make_release, preview_release
 from adjudicate.releases import describe_release
 from adjudicate.splits import EXAMPLE, parse_shares
 from annotate.activity import record_command
@@ -17,11 +17,15 @@ class Command(TercetCommand):
         parser.add_argument("slug", metavar="SLUG")
         parser.add_argument("--splits", metavar="SHARES", help=f"for items that have none, such as {EXAMPLE}")
         parser.add_argument("--seed", type=whole_number, metavar="N")
+        parser.add_argument("--dry-run", action="store_true", help="only say how the items would be divided")
 
-    def handle(self, *, slug: str, splits: str | None, seed: int | None, **_: Any) -> None:
-        release, is_new = make_release(
-            find_project(slug), shares=parse_shares(splits) if splits else (), seed=seed
-        )
+    def handle(self, *, slug: str, splits: str | None, seed: int | None, dry_run: bool, **_: Any) -> None:
+        project = find_project(slug)
+        shares = parse_shares(splits) if splits else ()
+        if dry_run:
+            self.stdout.write(preview_release(project, shares=shares, seed=seed).describe())
+            return
+        release, is_new = make_release(project, shares=shares, seed=seed)
         if is_new:
             record_command(release.project, "Making a release")
             self.note("\n".join([*describe_release(release), *release.facts["shared_examples"]]))
