@@ -14,7 +14,8 @@ STEPS = 20_000
 
 
 def test_the_long_run(db):
-    from tests.sequences.machine import Study, run_study
+    from tests.sequences.machine import run_study
+    from tests.sequences.study import Study
 
     Study.steps.clear()
     started = time.monotonic()
@@ -52,15 +53,14 @@ def examples_stay_pending(monkeypatch):
     [votes_change_on_examples, rulings_never_lapse, old_votes_fill_extra_places, examples_stay_pending],
 )
 def test_a_fault_is_found(db, monkeypatch, put_in):
-    from tests.sequences.machine import Study, run_study
+    from tests.sequences.machine import run_study
+    from tests.sequences.study import Study
 
     put_in(monkeypatch)
     Study.steps.clear()
     with pytest.raises((AssertionError, pytest.fail.Exception)) as found:
         run_study(studies=300, steps=80, shrinks=False)
-    print(
-        f"\n{put_in.__name__}: found within {Study.steps['steps']:,} steps: {str(found.value).splitlines()[0]}"
-    )
+    print(f"\n{put_in.__name__}: found within {Study.steps['steps']:,} steps: {str(found.value)[:60]!r}")
 
 
 def main():

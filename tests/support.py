@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import tempfile
 from pathlib import Path
 
@@ -24,6 +25,10 @@ def csv_rows(source):
         source = source.read_bytes()
     text = source.decode("utf-8-sig") if isinstance(source, bytes) else source
     return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def words(response):
+    return " ".join(re.sub("<[^>]+>", " ", response.text).split())
 
 
 def write_jsonl(path, rows):

@@ -8,11 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from annotate.importing import import_file
 from annotate.manual import current_manual
 from annotate.models import Item, Project
-from tests.support import FIXTURES, csv_rows, import_rows, pairs
-
-
-def words(response):
-    return " ".join(re.sub("<[^>]+>", " ", response.text).split())
+from tests.support import FIXTURES, csv_rows, import_rows, pairs, words
 
 
 def upload(lead, content, name="file.csv"):

@@ -166,3 +166,15 @@ def test_the_commands_build_and_probe_with_no_database(site):
     assert result["tasks"]["bigram_shift"]["baselines"]["commonest"]["value"] == 0.5
     assert len(result["tasks"]["sent_len"]["classes"]) == 8
     assert not (site.data / "tercet.sqlite3").exists()
+
+
+def test_a_corrected_text_has_no_known_class(lead, page):
+    lead.post(f"{page}bigram_shift/volunteers/", {"size": 4})
+    project = Project.objects.exclude(slug="pairs").get()
+    lead.post(f"/projects/{project.slug}/items/1/correct/", {"field_text": "Another text altogether."})
+    for name in ("Jana", "Peter", "Eva"):
+        volunteer = Caller(add_member(project, name=name))
+        while assignments := volunteer.next()["assignments"]:
+            volunteer.vote(assignments[0], "OI"[assignments[0]["fields"]["text"].startswith("z")])
+    (row,) = csv_rows(lead.get(f"{page}results.csv").content)
+    assert (Item.of(project).count(), row["Texts"], row["Accuracy"]) == (4, "3", "1.0")

@@ -135,6 +135,10 @@ class Project:
     def fresh_voters(self, item):
         return [name for name in self.present if self.may_vote(name) and not self.has_voted(name, item)]
 
+    def cannot_be_topped_up(self, item):
+        closed = item.left_out or item.pending or item.final or item.example or item.wanted > USUAL
+        return bool(closed) or len(self.fresh_voters(item)) < EXTRA
+
     def finished(self):
         return [item for item in self.items.values() if not (item.left_out or item.pending)]
 
