@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from adjudicate.summary import Group
-from adjudicate.verdicts import Status, Verdict, decide
-from annotate.reading import Given, Record
+from adjudicate.summary import Group, record_group
+from adjudicate.verdicts import Status, Verdict
+from annotate.reading import Given, Reading, Record
+from annotate.reading.records import spare_id
 from annotate.tasks import Task
 
 DEFAULT_SPLIT = "test"  # of an item that was never given one
@@ -54,6 +55,22 @@ class Entry(NamedTuple):
             self.ruling if self.verdict.ruled else None,
         )
 
+    def extra_ballots(self) -> set[int]:
+        """Which of `ballots` are the extra votes: the latest with the labels that `first` lacks.
+
+        They need not come last, because a vote that refills a reopened slot takes an early place.
+        """
+        if not self.first:
+            return set()
+        lacking = [votes - first for votes, first in zip(self.tally, self.first, strict=True)]
+        by_time = sorted(enumerate(self.ballots), key=lambda pair: (not pair[1].by_author, pair[1].time))
+        extra = set()
+        for place, ballot in reversed(by_time):
+            if ballot.counted and lacking[ballot.label] > 0:
+                lacking[ballot.label] -= 1
+                extra.add(place)
+        return extra
+
     def to_text(self) -> str:
         """The stored form, which checksums are made of. Later versions must read it as it is."""
         value = self._asdict() | {
@@ -72,18 +89,22 @@ class Entry(NamedTuple):
 
 
 def record_entries(records: Iterable[Record], *, task: Task, votes: int | None = None) -> Iterator[Entry]:
-    wanted = votes or task.votes
+    usual = votes or task.votes
+    if isinstance(records, Reading):
+        ids = records.ids
+    else:
+        records = list(records)
+        ids = {record.id for record in records}
     for number, record in enumerate(records, 1):
-        tally = record.tally(task)
-        verdict = decide(tally, wanted=wanted, given=record.given, sides=task.sides)
-        score = record.score if record.given else task.score(tally)
+        group = record_group(record, task=task, usual=usual)
         yield Entry(
-            record.id or str(number),
+            record.id or spare_id(number, ids),
             record.source,
             record.split,
             record.fields,
-            tally,
-            wanted,
-            verdict,
-            score=score,
+            group.tally,
+            group.wanted,
+            group.verdict(task),
+            first=group.first,
+            score=record.score if record.given else task.score(group.tally),
         )

@@ -113,6 +113,12 @@ def summarise(groups: Mapping[Group, int], *, task: Task) -> Summary:
     )
 
 
+def record_group(record: Record, *, task: Task, usual: int) -> Group:
+    """`usual` is the number of votes that an item wants unless it had extra ones."""
+    wanted = usual + record.extra_votes
+    return Group(record.source, record.tally(task), wanted, record.given, record.first_tally(task))
+
+
 def summarise_records(records: Iterable[Record], *, task: Task, votes: int | None = None) -> Summary:
-    wanted = votes or task.votes
-    return summarise(Counter(Group(r.source, r.tally(task), wanted, r.given) for r in records), task=task)
+    usual = votes or task.votes
+    return summarise(Counter(record_group(record, task=task, usual=usual) for record in records), task=task)

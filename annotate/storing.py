@@ -11,14 +11,15 @@ from annotate.models import Import, Item, Project, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.models.votes import random_position
 from annotate.reading import Record
+from annotate.reading.records import spare_id
 from annotate.tasks import Task
 from annotate.voters import ImportedVoters
 from tercet import bulk
 from tercet.text import fold
 
 _ITEM_COLUMNS = (
-    "project_id", "batch_id", "number", "key", "source", "split", "wanted", "counted", "tally",
-    "given_status", "given_label", "given_score", "digest", "fields", "extras", "search",
+    "project_id", "batch_id", "number", "key", "source", "split", "wanted", "extra", "counted", "tally",
+    "first_tally", "given_status", "given_label", "given_score", "digest", "fields", "extras", "search",
 )  # fmt: skip
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -35,15 +36,17 @@ def store_records(
     """Number the records from `first`. One with no id goes by its number, marked if that is in `avoid`."""
     task, wanted = project.task, project.votes_wanted
     numbers = range(first, first + len(records))
-    keys = [r.id or (f"#{n}" if str(n) in avoid else str(n)) for n, r in zip(numbers, records, strict=True)]
+    keys = [record.id or spare_id(number, avoid) for number, record in zip(numbers, records, strict=True)]
     batch_id = batch.pk if batch else None
     bulk.insert(
         Item,
         _ITEM_COLUMNS,
         (
             (
-                project.pk, batch_id, number, key, record.source, record.split, wanted, len(record.votes),
-                tally_text(record.tally(task)), *(record.given or ("", None)), record.score, record.digest,
+                project.pk, batch_id, number, key, record.source, record.split,
+                wanted + record.extra_votes, record.extra_votes, len(record.votes),
+                tally_text(record.tally(task)), tally_text(record.first_tally(task) or ()),
+                *(record.given or ("", None)), record.score, record.digest,
                 _to_json(record.fields), _to_json(record.extras) if record.extras else "{}",
                 search_text(task, key, record.fields),
             )
@@ -53,6 +56,7 @@ def store_records(
     stored = Item.objects.filter(project=project, number__range=(first, numbers[-1])).order_by("number")
     votes, slots = [], []
     for item_id, record in zip(stored.values_list("pk", flat=True), records, strict=True):
+        # A record's extra votes are its last, so they get the last places and the highest ids.
         for place, vote in enumerate(record.votes, 1):
             votes.append((item_id, voters.id_for(vote.voter), vote.label, place, vote.by_author))
         if not record.complete(wanted):
@@ -66,10 +70,10 @@ def store_records(
 def store_record(project: Project, record: Record) -> Item:
     """One item that comes from no file. Its votes name nobody."""
     number = reserve_numbers(project, 1)
-    taken = Item.objects.filter(project=project, key=str(number)).values_list("key", flat=True)
-    store_records(
-        project, [record], first=number, batch=None, voters=ImportedVoters(project), avoid=set(taken)
-    )
+    taken: set[str] = set()
+    while Item.objects.filter(project=project, key=spare_id(number, taken)).exists():
+        taken.add(spare_id(number, taken))
+    store_records(project, [record], first=number, batch=None, voters=ImportedVoters(project), avoid=taken)
     return Item.objects.get(project=project, number=number)
 
 

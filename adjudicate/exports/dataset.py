@@ -28,3 +28,4 @@ class Dataset:
     written: dict[str, str] = field(default_factory=dict)  # what the lead wrote for the card
     prompts: dict[str, Prompt] = field(default_factory=dict)
     results: Sequence[dict[str, Any]] = ()  # rows of a table of model scores
+    notes: Sequence[str] = ()

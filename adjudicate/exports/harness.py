@@ -1,8 +1,10 @@
 """Data and task files for lm-evaluation-harness."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -11,6 +13,7 @@ from adjudicate.exports.dataset import Dataset
 from adjudicate.exports.files import write_json_lines
 from adjudicate.splits import in_usual_order
 from annotate.tasks import Prompt
+from annotate.tasks.definition import PROMPT_NAME
 from tercet.errors import TercetError
 
 # A path in a task file would be taken from wherever the harness is started, so this finds the data.
@@ -32,8 +35,31 @@ def splits(**_):
 '''
 
 
-def write_tasks(folder: Path, dataset: Dataset) -> list[str]:
+class SplitRoles(NamedTuple):
+    tested: str
+    shots: str  # empty if the tasks take none
+
+    @staticmethod
+    def among(splits: list[str]) -> "SplitRoles":
+        """Shots come from the train split, unless that is the only one and so the one tested on."""
+        tested = DEFAULT_SPLIT if DEFAULT_SPLIT in splits else splits[-1]
+        return SplitRoles(tested, "train" if "train" in splits and tested != "train" else "")
+
+    def notes(self) -> Iterator[str]:
+        if self.tested != DEFAULT_SPLIT:
+            yield f"No decided item is in a test split, so the tasks test on the {self.tested} split."
+        if not self.shots:
+            yield (
+                "The tasks are zero-shot and ignore --num_fewshot: shots need a train split beside the one "
+                "that is tested on."
+            )
+
+
+def write_tasks(folder: Path, dataset: Dataset) -> tuple[list[str], SplitRoles]:
     """One task for each prompt; returns their names. Undecided items have no answer and are left out."""
+    # The card also shows earlier versions of prompts, under headings that could not name a task.
+    prompts = {name: prompt for name, prompt in dataset.prompts.items() if re.fullmatch(PROMPT_NAME, name)}
+    dataset = replace(dataset, prompts=prompts)
     if not dataset.prompts:
         raise TercetError("This task has no prompt. Write one under Models, and export again.")
     splits = in_usual_order(
@@ -46,16 +72,17 @@ def write_tasks(folder: Path, dataset: Dataset) -> list[str]:
         with (folder / "data" / f"{split}.jsonl").open("wb") as file:
             write_json_lines(file, _documents(dataset, split))
     (folder / "load.py").write_text(_LOADER, encoding="utf-8")
+    roles = SplitRoles.among(splits)
     names = []
     for prompt_name, prompt in dataset.prompts.items():
         names.append(name := f"{dataset.name}_{prompt_name}".replace("-", "_"))
         settings = yaml.safe_dump(
-            _task(dataset, name, prompt_name, prompt, splits), sort_keys=False, allow_unicode=True
+            _task(dataset, name, prompt_name, prompt, roles), sort_keys=False, allow_unicode=True
         )
         (folder / f"{name}.yaml").write_text(
             f"{settings}custom_dataset: !function load.splits\n", encoding="utf-8"
         )
-    return names
+    return names, roles
 
 
 def _documents(dataset: Dataset, split: str) -> Iterator[dict[str, Any]]:
@@ -66,11 +93,11 @@ def _documents(dataset: Dataset, split: str) -> Iterator[dict[str, Any]]:
             yield {"id": entry.id, "split": split, **entry.fields, "label": entry.verdict.label, **stems}
 
 
-def _task(dataset: Dataset, name: str, prompt_name: str, prompt: Prompt, splits: list[str]) -> dict[str, Any]:
+def _task(dataset: Dataset, name: str, prompt_name: str, prompt: Prompt, roles: SplitRoles) -> dict[str, Any]:
     task: dict[str, Any] = {
         "task": name,
         "output_type": "multiple_choice",
-        "test_split": DEFAULT_SPLIT if DEFAULT_SPLIT in splits else splits[-1],
+        "test_split": roles.tested,
         "description": prompt.description.replace("{", "{{ '{' }}"),
         "doc_to_text": f"prompt:{prompt_name}",
         "doc_to_target": "label",
@@ -80,10 +107,11 @@ def _task(dataset: Dataset, name: str, prompt_name: str, prompt: Prompt, splits:
         ],
         "metadata": {"version": dataset.release or "live"},
     }
-    if "train" in splits:
-        task |= {
-            "training_split": "train",
-            "fewshot_split": "train",
-            "fewshot_config": {"sampler": "first_n"},
-        }
-    return task
+    if not roles.shots:
+        # Given no split, the harness takes shots from the tested one. It lets no option override a 0.
+        return task | {"num_fewshot": 0, "fewshot_config": {"sampler": "first_n", "samples": []}}
+    return task | {
+        "training_split": roles.shots,
+        "fewshot_split": roles.shots,
+        "fewshot_config": {"sampler": "first_n"},
+    }

@@ -14,6 +14,7 @@ from adjudicate.exports.files import write_parquet
 from adjudicate.exports.rows import Sheet, gold_sheet
 from adjudicate.splits import in_usual_order
 from adjudicate.summary import Group, summarise
+from annotate.tasks.headings import beside_counts, count_headings
 
 
 def write_repository(folder: Path, dataset: Dataset) -> None:
@@ -35,13 +36,14 @@ def _write(
 ) -> None:
     task = dataset.task
     summary = summarise(sum(groups.values(), Counter()), task=task)
-    columns = gold_sheet((), task=task, typed=True).columns
-    counts = [f"votes_{name.lower().replace(' ', '_')}" for name in task.label_names] if summary.votes else []
-    columns |= dict.fromkeys(counts, int)
+    shown = beside_counts(task.export_columns, task.label_names)
+    counts = count_headings(task.label_names) if summary.votes else []
+    columns = gold_sheet((), task=task, typed=True, shown=shown).columns | dict.fromkeys(counts, int)
 
     def rows(entries: Iterator[Entry]) -> Iterator[dict[str, Any]]:
         for_rows, for_counts = tee(entries)
-        for row, entry in zip(gold_sheet(for_rows, task=task, typed=True).rows, for_counts, strict=True):
+        sheet = gold_sheet(for_rows, task=task, typed=True, shown=shown)
+        for row, entry in zip(sheet.rows, for_counts, strict=True):
             yield row | dict(zip(counts, entry.tally, strict=False))
 
     (folder / "data").mkdir()

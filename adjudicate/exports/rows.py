@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from adjudicate.entries import DEFAULT_SPLIT, Entry
 from adjudicate.verdicts import Status
-from annotate.tasks import Task
+from annotate.tasks import Task, headings
+from tercet.errors import TercetError
 
 
 class Sheet(NamedTuple):
@@ -22,11 +23,14 @@ def label_type(task: Task) -> type:
     )
 
 
-def gold_sheet(entries: Iterable[Entry], *, task: Task, typed: bool = False, with_id: bool = False) -> Sheet:
-    """`typed` is for formats that know numbers; there Undecided is -1, as on the Hub."""
-    shown = task.export_columns
-    if with_id:
-        shown = {name: name for name in ("id", "split") if name not in shown.values()} | shown
+def gold_sheet(
+    entries: Iterable[Entry], *, task: Task, typed: bool = False, shown: dict[str, str] | None = None
+) -> Sheet:
+    """`typed` is for formats that know numbers; there Undecided is -1, as on the Hub.
+
+    `shown` gives each heading with the value under it, where those are not the task's own.
+    """
+    shown = shown or task.export_columns
     numbers = {*task.offset_names, *(["label"] if typed and label_type(task) is int else [])}
 
     def rows() -> Iterator[dict[str, Any]]:
@@ -48,23 +52,36 @@ def gold_sheet(entries: Iterable[Entry], *, task: Task, typed: bool = False, wit
     return Sheet(columns, rows(), _offsets(task, shown))
 
 
-def votes_sheet(entries: Iterable[Entry], *, task: Task) -> Sheet:
-    item = {
-        name: int if name in task.offset_names else str
-        for name in ("id", "split", "source", *task.value_names)
+def votes_sheet(entries: Iterable[Entry], *, task: Task, with_extra: bool = False) -> Sheet:
+    """`with_extra` adds the column that marks extra votes."""
+    shown = headings.item_headings(task.value_names)
+
+    def rows() -> Iterator[dict[str, Any]]:
+        for entry in entries:
+            values = _item_values(entry)
+            item = {heading: values[value] for heading, value in shown.items()}
+            extra = entry.extra_ballots()
+            if extra and not with_extra:
+                raise TercetError("An item got extra votes while this export was being made. Export again.")
+            for place, ballot in enumerate(entry.ballots):
+                yield item | {
+                    "voter": ballot.voter,
+                    "label": task.label_names[ballot.label],
+                    "by_author": ballot.by_author,
+                    "counted": ballot.counted,
+                    "time": ballot.time,
+                    "seconds": ballot.seconds,
+                    "manual_version": ballot.manual,
+                    headings.EXTRA_VOTE: place in extra,
+                }
+
+    columns: dict[str, type] = {
+        heading: int if value in task.offset_names else str for heading, value in shown.items()
     }
-    vote = {"voter": str, "label": str, "by_author": bool, "counted": bool, "time": str, "seconds": float}
-    rows = (
-        {
-            **_item_values(entry),
-            **ballot._asdict(),
-            "label": task.label_names[ballot.label],
-            "manual_version": ballot.manual,
-        }
-        for entry in entries
-        for ballot in entry.ballots
-    )
-    return Sheet(item | vote | {"manual_version": int}, rows, _offsets(task, {name: name for name in item}))
+    columns |= headings.VOTE_COLUMNS
+    if with_extra:
+        columns[headings.EXTRA_VOTE] = bool
+    return Sheet(columns, rows(), _offsets(task, shown))
 
 
 def _item_values(entry: Entry) -> dict[str, Any]:

@@ -13,8 +13,9 @@ from adjudicate.exports.dataset import Dataset
 from adjudicate.exports.files import ENDINGS, write_sheet
 from adjudicate.exports.harness import write_tasks
 from adjudicate.exports.hub import write_repository
-from adjudicate.exports.rows import gold_sheet, votes_sheet
+from adjudicate.exports.rows import Sheet, gold_sheet, votes_sheet
 from adjudicate.verdicts import Status
+from annotate.tasks.headings import with_id_and_split
 from tercet.errors import TercetError
 from tercet.text import counted
 
@@ -32,7 +33,7 @@ def export(
     items = statuses[Status.GOLD] if only_gold else dataset.summary.finished
     if not items and format not in TABLES:
         raise TercetError("No item is finished yet, so there is no dataset to export.")
-    notes = [counts_note(dataset, items)]
+    notes = [counts_note(dataset, items), *dataset.notes]
     if format == "votes" and dataset.summary.given:
         notes.append(
             f"Imported as final, and so with no votes to write: {counted(dataset.summary.given, 'item')}."
@@ -42,12 +43,7 @@ def export(
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".tercet-") as scratch:
         draft = Path(scratch) / "draft"
         if format in TABLES:
-            typed = ending in (".jsonl", ".parquet")
-            sheet = (
-                votes_sheet(dataset.entries(), task=dataset.task)
-                if format == "votes"
-                else gold_sheet(dataset.entries(), task=dataset.task, typed=typed, with_id=typed)
-            )
+            sheet = _sheet(dataset, format, ending)
             with draft.open("wb") as file:
                 notes += guard_notes(write_sheet(file, sheet, ending=ending, exact=exact))
         else:
@@ -57,6 +53,18 @@ def export(
                 draft = Path(shutil.make_archive(str(draft), "zip", draft))
         _put_in_place(draft, path)
     return notes
+
+
+def _sheet(dataset: Dataset, format: str, ending: str) -> Sheet:
+    task = dataset.task
+    if format == "votes":
+        with_extra = any(group.first for group in dataset.summary.groups)
+        return votes_sheet(dataset.entries(), task=task, with_extra=with_extra)
+    if ending in (".jsonl", ".parquet"):
+        return gold_sheet(
+            dataset.entries(), task=task, typed=True, shown=with_id_and_split(task.export_columns)
+        )
+    return gold_sheet(dataset.entries(), task=task)
 
 
 def counts_note(dataset: Dataset, items: int) -> str:
@@ -83,11 +91,12 @@ def _write_folder(folder: Path, dataset: Dataset, format: str, path: Path) -> li
         return [f"The card does not state: {', '.join(unsaid)}. See the Export page, or: tercet card"] * bool(
             unsaid
         )
-    names = write_tasks(folder, dataset)
+    names, splits = write_tasks(folder, dataset)
     where = path.stem if path.suffix.lower() == ".zip" else path
     notes = [
         f"The tasks are {', '.join(names)}. Run: lm_eval --include_path {where} --tasks {names[-1]} --model …"
     ]
+    notes += splits.notes()
     if (undecided := dataset.summary.statuses[Status.UNDECIDED]) and not dataset.only_gold:
         notes.append(f"Of those items, {undecided:,} undecided have no answer and are left out too.")
     return notes

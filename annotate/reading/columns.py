@@ -33,6 +33,16 @@ class Columns:
         """The column for a role, or "". Rivals are refused, unless an earlier usual name settles it."""
         if role in self.mapped:
             return self.mapped[role]
+        return self.recognise(role, usual, best_first=best_first)
+
+    def assume(self, role: str, column: str) -> None:
+        """Give a role this column, unless the user has spoken of either."""
+        if role not in self.mapped and column in self.free:
+            self.mapped[role] = column
+            self.free.remove(column)
+
+    def recognise(self, role: str, usual: tuple[str, ...], *, best_first: bool = False) -> str:
+        """As `take`, but by the headings alone."""
         found = [c for name in usual for c in self.free if _stem(c) == name]
         if best_first:
             found = [column for column in found if _stem(column) == _stem(found[0])]

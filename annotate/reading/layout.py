@@ -3,6 +3,14 @@
 from dataclasses import dataclass, field
 
 from annotate.tasks import Task
+from annotate.tasks.headings import EXTRA_VOTE
+
+# What our own export of votes says about each, by heading.
+VOTE_FLAGS = {
+    "counted": "whether the vote counts",
+    "by_author": "whether it is the author's",
+    EXTRA_VOTE: "whether it is an extra vote",
+}
 
 
 @dataclass(frozen=True)
@@ -20,11 +28,12 @@ class Layout:
     votes: list[VoteColumn] = field(default_factory=list)
     extras: list[str] = field(default_factory=list)
     row_per_vote: bool = False
+    flags: dict[str, str] = field(default_factory=dict)  # apart from the roles, as a field may be named alike
 
     def meanings(self, task: Task) -> dict[str, str]:
         titles = {f.name: f.heading for f in task.fields} | {"label": "final label", "gold": "gold or not"}
-        titles |= {"counted": "whether the vote counts", "by_author": "whether it is the author's"}
         meanings = {column: titles.get(role, role) for role, column in self.roles.items()}
+        meanings |= {column: VOTE_FLAGS[flag] for flag, column in self.flags.items()}
         for vote in self.votes:
             if vote.is_list:
                 meanings[vote.column] = "list of votes" + (", the author's first" if vote.by_author else "")

@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable
 
-from annotate.reading.records import Record, voter_key
+from annotate.reading.records import ImportedVote, Record, voter_key
 from annotate.reading.report import Problem, Report
 from tercet.text import quote
 
 
-def merge_rows(rows: Iterable[Record], *, author_first: bool, report: Report) -> list[Record]:
-    """One record an item, in order of first mention. Rows belong together by id, or else by text and source."""
+def merge_rows(
+    rows: Iterable[Record], *, author_first: bool, trust_ids: bool, report: Report
+) -> list[Record]:
+    """One record an item, in order of first mention. Rows belong together by id, or else by text and source.
+
+    `trust_ids` says that the ids are known to be those of items, and not of votes.
+    """
     items: dict[str | tuple[int, str], Record] = {}
     extras: dict[str | tuple[int, str], list[dict]] = {}
     row_count = 0
@@ -26,9 +31,8 @@ def merge_rows(rows: Iterable[Record], *, author_first: bool, report: Report) ->
         if row.extras != item.extras or key in extras:
             extras.setdefault(key, [item.extras]).append(row.extras)
         _add_votes(item, row, report)
-    if len(items) == row_count > len({item.digest for item in items.values()}) and all(
-        i.id for i in items.values()
-    ):
+    only_pairs_repeat = len(items) == row_count > len({item.digest for item in items.values()})
+    if only_pairs_repeat and not trust_ids and all(item.id for item in items.values()):
         text = "Pairs repeat but ids never do, so the ids may number the votes. If so, say that no column is the id."
         report.error(Problem(text, option="--map id="))
     for key, per_row in extras.items():
@@ -45,7 +49,7 @@ def _add_votes(item: Record, row: Record, report: Report) -> None:
     for vote in row.votes:
         same = [v for v in item.votes if vote.voter and voter_key(v.voter) == voter_key(vote.voter)]
         if not same:
-            item.votes.insert(0 if vote.by_author else len(item.votes), vote)
+            _insert(item, vote, is_extra=bool(row.extra_votes))
         elif same[0].label != vote.label:
             text = (
                 f"{quote(vote.voter)} has already given the item of row {item.row} another label. Keep one."
@@ -53,3 +57,14 @@ def _add_votes(item: Record, row: Record, report: Report) -> None:
             report.error(Problem(text), row.row)
         elif not vote.by_author:
             report.warn(Problem(f"This repeats a vote of {quote(vote.voter)}, which counts once."), row.row)
+
+
+def _insert(item: Record, vote: ImportedVote, *, is_extra: bool) -> None:
+    """The author's vote comes first and the extra ones last, however the rows were sorted."""
+    if is_extra:
+        item.votes.append(vote)
+        item.extra_votes += 1
+    elif vote.by_author:
+        item.votes.insert(0, vote)
+    else:
+        item.votes.insert(len(item.votes) - item.extra_votes, vote)

@@ -19,6 +19,8 @@ from annotate.reading.records import Record, RowParser, split_name, voter_key
 from annotate.reading.report import Problem, Refusal, Report
 from annotate.reading.table import Table, sample_columns
 from annotate.tasks import Task
+from annotate.tasks.definition import EXTRA_VOTES
+from annotate.tasks.headings import EXTRA_VOTE
 from tercet.text import counted, quote
 
 _BATCH = 4000
@@ -123,9 +125,14 @@ def _records(
     report.columns |= dict.fromkeys(layout.extras, "extra") | layout.meanings(task)
     parser = RowParser(task=task, layout=layout, split=split_name(options.split), report=report)
     records: Iterable[Record] = _parsed(table, parser, report)
+    is_export = {"counted", "by_author"} <= layout.flags.keys()
     if layout.row_per_vote:
         report.notes.append("Each row is one vote.")
-        records = merge_rows(records, author_first=options.author_first, report=report)
+        records = merge_rows(records, author_first=options.author_first, trust_ids=is_export, report=report)
+    if parser.uncounted:
+        report.notes.append(
+            f"Left out: {counted(parser.uncounted, 'vote')} marked as not counted (set aside or surplus)."
+        )
     first_row_of_pair: dict[int, int] = {}
     left_out = 0
     for record in records:
@@ -134,10 +141,14 @@ def _records(
             report.error(Problem(text, layout.roles["id"], "--map id="), record.row)
         if (first := first_row_of_pair.setdefault(record.digest, record.row)) != record.row:
             report.warn(Problem(f"This repeats the pair in row {first}. Both are kept."), record.row)
-        left_out += _limit_votes(record, wanted=wanted, first_votes=options.first_votes, report=report)
+        if options.first_votes:
+            _keep_first_votes(record, wanted)
+            left_out += record.votes_left_out
+        _check_vote_count(record, wanted=wanted, is_export=is_export, report=report)
+        _check_voters(record, wanted=wanted, report=report)
         report.count(record.complete(wanted), len(record.votes))
         yield record
-    if left_out and options.first_votes:
+    if left_out:
         report.notes.append(f"Left out: {counted(left_out, 'vote')} after the first {wanted} of an item.")
 
 
@@ -149,17 +160,42 @@ def _parsed(table: Table, parser: RowParser, report: Report) -> Iterator[Record]
             yield record
 
 
-def _limit_votes(record: Record, *, wanted: int, first_votes: bool, report: Report) -> int:
-    """Hold a record to the wanted number of votes, from as many people; returns how many were cut."""
-    surplus = max(0, len(record.votes) - wanted)
-    if surplus and not first_votes:
-        text = f"There are more votes than the {wanted} wanted. Keep the first {wanted}, or want more votes."
-        report.error(Problem(text, option="--first-votes"), record.row)
+def _keep_first_votes(record: Record, wanted: int) -> None:
+    record.votes_left_out = max(0, len(record.votes) - wanted)
+    record.extra_votes = max(0, record.extra_votes - record.votes_left_out)
     del record.votes[wanted:]
-    voters = [voter_key(vote.voter) for vote in record.votes if vote.voter]
+
+
+def _check_vote_count(record: Record, *, wanted: int, is_export: bool, report: Report) -> None:
+    """An item has at most the wanted number of votes, or else exactly that number and the extra ones."""
+    total, extra = len(record.votes), record.extra_votes
+    if total <= wanted:
+        if extra:
+            text = f"Votes that are marked as extra count as ordinary ones here, because {wanted} are wanted."
+            report.warn(Problem(text), record.row)
+            record.extra_votes = 0
+        return
+    if extra == EXTRA_VOTES and total == wanted + extra:
+        return
+    text = f"There are more votes than the {wanted} wanted. Keep the first {wanted}, or want more votes."
+    if extra:
+        text = (
+            f"This item has {counted(total - extra, 'vote')} and {extra} extra, where it needs {wanted} and "
+            f"{EXTRA_VOTES} extra, or none extra. Correct its rows, or keep the first {wanted}."
+        )
+    elif is_export and total == wanted + EXTRA_VOTES:
+        text += (
+            f" If {EXTRA_VOTES} of them were extra votes, export the file again, or mark them with True in a "
+            f"column {quote(EXTRA_VOTE)}."
+        )
+    report.error(Problem(text, option="--first-votes"), record.row)
+
+
+def _check_voters(record: Record, *, wanted: int, report: Report) -> None:
+    votes = record.votes[: wanted + EXTRA_VOTES]  # any more are refused already
+    voters = [voter_key(vote.voter) for vote in votes if vote.voter]
     if len(set(voters)) < len(voters):
         twice = next(voter for voter in voters if voters.count(voter) > 1)
         report.error(
             Problem(f"{quote(twice)} has two votes here. Each must come from a different person."), record.row
         )
-    return surplus

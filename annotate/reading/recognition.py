@@ -6,8 +6,9 @@ from typing import Any
 
 from annotate.reading import cells, names
 from annotate.reading.columns import Columns, checked_mapping, take_fields
-from annotate.reading.layout import Layout, VoteColumn
+from annotate.reading.layout import VOTE_FLAGS, Layout, VoteColumn
 from annotate.reading.options import ReadingOptions
+from annotate.reading.own_exports import exported_columns
 from annotate.reading.report import Problem, Refusal, Report
 from annotate.tasks import Task
 from tercet.text import quote
@@ -20,6 +21,9 @@ def understand(
     columns = Columns(samples, checked_mapping(options, [*usual, *task.offset_names, *names.ROLES]))
     listed = list(dict.fromkeys(columns.named(heading) for heading in options.vote_columns))
     columns.free = [column for column in columns.free if column not in listed]
+    for value, column in exported_columns(samples, task).items():
+        if value in (*task.value_names, "id", "source", "split"):
+            columns.assume(value, column)
     layout = Layout(take_fields(columns, usual, report))
     optional = names.offset_names(task) | {role: names.ROLES[role] for role in ("id", "source", "split")}
     for role, spellings in optional.items():
@@ -143,9 +147,9 @@ class _Votes:
         if voter := self.columns.take("voter", names.ROLES["voter"], best_first=True):
             self.layout.votes = [VoteColumn(column, voter_column=voter)]
             self.layout.row_per_vote = True
-            for role in ("counted", "by_author"):  # as our own export of votes has them
-                if flags := self.columns.take(role, (names.plain(role),)):
-                    self.layout.roles[role] = flags
+            for flag in VOTE_FLAGS:
+                if flags := self.columns.recognise(flag, (names.plain(flag),)):
+                    self.layout.flags[flag] = flags
         return bool(voter)
 
     def _read_label_column(self, *, has_author_vote: bool) -> None:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from annotate.reading.table import is_empty
 from annotate.reading.targets import doubt_about, locate
 from annotate.tasks import Task
 from annotate.tasks.definition import Target
+from annotate.tasks.headings import EXTRA_VOTE
 from tercet.text import quote
 
 _GUARDED = ("'=", "'+", "'-", "'@")
@@ -48,6 +49,8 @@ class Record:
     extras: dict[str, Any]
     digest: int = 0  # of the fields, to notice a repeated pair
     score: float | None = None  # the mean grade that a finished file states
+    extra_votes: int = 0  # how many of `votes`, the last ones, were asked for on top of the wanted number
+    votes_left_out: int = 0  # how many votes --first-votes cut
 
     def __reduce__(self) -> tuple[type["Record"], tuple[Any, ...]]:
         # Three times as quick as pickle's own way with slots.
@@ -61,17 +64,33 @@ class Record:
             self.given,
             self.extras,
         )
-        return Record, (*values, self.digest, self.score)
+        return Record, (*values, self.digest, self.score, self.extra_votes, self.votes_left_out)
 
     def complete(self, wanted: int) -> bool:
-        return bool(self.given) or len(self.votes) == wanted
+        return bool(self.given) or len(self.votes) == wanted + self.extra_votes
 
     def tally(self, task: Task) -> tuple[int, ...]:
         """The number of votes for each of the task's labels."""
-        counts = [0] * len(task.labels)
-        for vote in self.votes:
-            counts[vote.label] += 1
-        return tuple(counts)
+        return _tally(self.votes, task)
+
+    def first_tally(self, task: Task) -> tuple[int, ...] | None:
+        """With extra votes, the tally without them."""
+        return _tally(self.votes[: -self.extra_votes], task) if self.extra_votes else None
+
+
+def _tally(votes: Iterable[ImportedVote], task: Task) -> tuple[int, ...]:
+    counts = [0] * len(task.labels)
+    for vote in votes:
+        counts[vote.label] += 1
+    return tuple(counts)
+
+
+def spare_id(number: int, taken: Container[str]) -> str:
+    """The id of an item that came with none: its number, marked with # until no other item has it."""
+    key = str(number)
+    while key in taken:
+        key = f"#{key}"
+    return key
 
 
 def digest_of(fields: dict[str, Any]) -> int:
@@ -95,6 +114,7 @@ class RowParser:
         self._row = 0
         self._cells: dict[str, Any] = {}
         self._failed = False
+        self.uncounted = 0  # votes that the file marks as not counted
 
     def parse(self, row: int, row_cells: dict[str, Any]) -> Record | None:
         self._row, self._cells, self._failed = row, row_cells, False
@@ -113,6 +133,8 @@ class RowParser:
                 if not is_empty(row_cells.get(column))
             },
         )
+        if record.votes and self._flag(EXTRA_VOTE):
+            record.extra_votes = 1  # only a file with one row a vote has flags
         if "score" in roles:
             record.score = self._read(roles["score"], self._score)
             if record.score is not None:
@@ -166,7 +188,9 @@ class RowParser:
             return
         voter = (self._read(column.voter_column, cells.name) if column.voter_column else "") or column.voter
         if not column.is_list:
-            if self._flag("counted") is not False:
+            if self._flag("counted") is False:
+                self.uncounted += 1
+            else:
                 by_author = column.by_author or bool(self._flag("by_author"))
                 yield _vote(self._read(column.column, self._label), voter, by_author)
             return
@@ -175,9 +199,9 @@ class RowParser:
                 by_author = column.by_author and place == 0
                 yield _vote(label, voter if by_author else "", by_author)
 
-    def _flag(self, role: str) -> bool | None:
-        column = self._layout.roles.get(role)
-        return cells.yes_or_no(self._cells.get(column)) if column else None
+    def _flag(self, name: str) -> bool | None:
+        column = self._layout.flags.get(name)
+        return self._read(column, _true_or_false) if column else None
 
     def _label_list(self, cell: Any) -> list[int | None]:
         return [None if is_empty(entry) else self._label(entry) for entry in cells.listed(cell)]
@@ -226,6 +250,16 @@ class RowParser:
             "gold" if gold else "majority",
             self._read(roles["label"], partial(cells.label, task=self._task.judged)),
         )
+
+
+def _true_or_false(cell: Any) -> bool | None:
+    answer = cells.yes_or_no(cell)
+    if answer is None and not is_empty(cell):
+        raise Refusal(
+            f"{quote(cells.word(cell))} is neither True nor False. "
+            "Correct it, or rename the column if it says something else."
+        )
+    return answer
 
 
 @lru_cache(maxsize=4096)

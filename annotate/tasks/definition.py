@@ -10,10 +10,12 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 
+from annotate.tasks.headings import default_gold_headings
 from tercet.text import fold
 
 UNDECIDED = "Undecided"
 MAX_VOTES = 25
+EXTRA_VOTES = 2  # that a disputed item may get on top of the project's number
 PROMPT_NAME = r"^[a-z0-9][a-z0-9-]{0,39}$"
 # What an export column may show, besides the task's own fields.
 ITEM_VALUES = ("id", "source", "split", "label", "gold", "status", "score")
@@ -184,9 +186,8 @@ class Task(_Part):
     @cached_property
     def export_columns(self) -> dict[str, str]:
         """The gold file's headings, each with the value that it shows."""
-        own = {field.heading: field.name for field in self.fields} | {n: n for n in self.offset_names}
-        score = {"Score": "score"} if self.outcomes else {}
-        return self.export or {"Source": "source", **own, "Label": "label", **score, "Gold": "gold"}
+        fields = {field.heading: field.name for field in self.fields}
+        return self.export or default_gold_headings(fields, self.offset_names, graded=bool(self.outcomes))
 
     @cached_property
     def _label_by_spelling(self) -> dict[str, int]:
