@@ -1,7 +1,8 @@
 """Knowing Tercet's own exports, in which a heading such as "Label" is never in doubt."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
+from annotate.reading.report import Refusal
 from annotate.tasks import Task, headings
 
 
@@ -14,9 +15,22 @@ def exported_columns(columns: Iterable[str], task: Task) -> dict[str, str]:
     return {}
 
 
+def check_texts_survived(columns: Collection[str], fields: dict[str, str]) -> None:
+    """Version 0.1 wrote a vote's time, say, over a field of that name. `fields` has each one's column."""
+    if all(heading in columns for heading in headings.VOTE_COLUMNS):
+        for name, column in fields.items():
+            if column in headings.VOTE_COLUMNS:
+                raise Refusal(
+                    "In an export of votes this column is about the vote, so the file seems to lack the field of "
+                    "that name. Export it again, or say which column holds the field.",
+                    column=column,
+                    option=f"--map {name}=COLUMN",
+                )
+
+
 def _exports(task: Task) -> Iterator[dict[str, str]]:
     """Those with more columns come first, as they hold the headings of the others too."""
-    yield headings.item_headings(task.value_names) | {name: name for name in ("voter", "label", "counted")}
+    yield headings.item_headings(task.value_names) | {"voter": "voter", "label": "label", "counted": ""}
     yield headings.with_id_and_split(task.export_columns)
     yield headings.beside_counts(task.export_columns, task.label_names)
     yield task.export_columns

@@ -8,7 +8,7 @@ from annotate.reading import cells, names
 from annotate.reading.columns import Columns, checked_mapping, take_fields
 from annotate.reading.layout import VOTE_FLAGS, Layout, VoteColumn
 from annotate.reading.options import ReadingOptions
-from annotate.reading.own_exports import exported_columns
+from annotate.reading.own_exports import check_texts_survived, exported_columns
 from annotate.reading.report import Problem, Refusal, Report
 from annotate.tasks import Task
 from tercet.text import quote
@@ -25,6 +25,8 @@ def understand(
         if value in (*task.value_names, "id", "source", "split"):
             columns.assume(value, column)
     layout = Layout(take_fields(columns, usual, report))
+    guessed = {name: column for name, column in layout.roles.items() if name not in columns.mapped}
+    check_texts_survived(samples, guessed)
     optional = names.offset_names(task) | {role: names.ROLES[role] for role in ("id", "source", "split")}
     for role, spellings in optional.items():
         if column := columns.take(role, spellings, best_first=True):
