@@ -17,7 +17,10 @@ class EvaluationConfig(AppConfig):
 
 
 def _add_to_dataset(*, project: "Project", release: "Release | None", **_: Any) -> dict[str, Any]:
-    from evaluation.leaderboard import result_rows
+    from evaluation.leaderboard import earlier_prompts, result_rows
     from evaluation.prompts import project_prompts
 
-    return {"prompts": project_prompts(project), "results": result_rows(release) if release else []}
+    prompts = project_prompts(project)
+    if not release:
+        return {"prompts": prompts, "results": []}
+    return {"prompts": prompts | earlier_prompts(release), "results": result_rows(release)}

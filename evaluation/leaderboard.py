@@ -1,54 +1,92 @@
 """A release's finished runs, best first, and the same as a table for a paper or a dataset card."""
 
 import io
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.db.models import Func, JSONField
 
 from adjudicate.exports.files import write_csv
 from adjudicate.exports.rows import Sheet
 from adjudicate.models import Release
 from adjudicate.splits import in_usual_order
+from annotate.tasks import Prompt
 from evaluation.models import Run
+from evaluation.prompts import project_prompts
+from evaluation.setups import distinct_setups, prompt_of, prompt_version
 from tercet.markup import latex_table, markdown_table
-from tercet.text import quote
 
 DOWNLOADS = {"csv": "text/csv", "md": "text/markdown", "tex": "application/x-tex"}
 
 
-def ranked_runs(release: Release) -> dict[str, list[Run]]:
-    """By split, test first. A run on part of a split stands below those on all of it."""
-    runs = list(Run.of(release.project).filter(release=release, results__isnull=False))
-    runs.sort(key=lambda run: (bool(run.limit), -_value(run, "accuracy"), -_value(run, "spearman"), run.pk))
-    splits = reversed(in_usual_order({run.split for run in runs}))
-    return {split: [run for run in runs if run.split == split] for split in splits}
+class Standing(NamedTuple):
+    run: Run
+    setup: str  # which no other run of the same name, split and prompt has
 
 
-def setup_of(run: Run) -> str:
-    """What sets a run apart from another of the same model."""
-    settings, parts = run.settings, []
-    if run.is_prompted:
-        shots = f"{settings['shots']}-shot" + (f" ({settings['sampler']})" if settings["shots"] else "")
-        parts += [shots, settings["rule"], *["chat"] * settings["chat"]]
-    elif run.kind == Run.Kind.MODEL:
-        parts += ["classifier", *(f"{name} as {label}" for name, label in settings["label_map"].items())]
-    elif run.kind == Run.Kind.PREDICTIONS:
-        parts += [f"uploaded, from the column {' and '.join(map(quote, run.details['columns']))}"]
-    else:
-        parts += [f"counted in {run.details['counted_in']}"]
-    return ", ".join([*parts, *([f"first {run.limit:,} only"] if run.limit else [])])
+class _WithoutIdLists(Func):
+    """A run's details, less the lists of ids, each of which can be as long as the split."""
+
+    template = "JSON_REMOVE(%(expressions)s, '$.missing_ids', '$.unknown_ids')"
+    output_field = JSONField()
+
+    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        template = "%(expressions)s - 'missing_ids' - 'unknown_ids'"
+        return self.as_sql(compiler, connection, template=template, **context)
+
+
+def runs_on(release: Release) -> list[Run]:
+    """Newest first, for showing and not for saving. Decoding JSON is most of the cost, so little is read.
+
+    They share this release object, whose facts grow with its sources.
+    """
+    rows = release.runs.exclude(job=None).select_related("job").order_by("-pk")
+    runs = list(rows.defer("details").annotate(brief=_WithoutIdLists("details")))
+    for run in runs:
+        run.details = run.brief
+    return list(runs)
+
+
+def ranked(runs: Iterable[Run]) -> dict[str, list[Standing]]:
+    """The finished ones by split, test first. A run on part of a split stands below those on all of it."""
+    finished = [run for run in runs if run.results]
+    finished.sort(
+        key=lambda run: (bool(run.limit), -_value(run, "accuracy"), -_value(run, "spearman"), run.pk)
+    )
+    setups = distinct_setups(finished)
+    splits = reversed(in_usual_order({run.split for run in finished}))
+    return {
+        split: [Standing(run, setups[run.pk]) for run in finished if run.split == split] for split in splits
+    }
+
+
+def standings(release: Release) -> list[Standing]:
+    return [standing for in_split in ranked(runs_on(release)).values() for standing in in_split]
+
+
+def earlier_prompts(release: Release) -> dict[str, Prompt]:
+    """Those that runs used and that have been edited since, by the names that the table gives them."""
+    current = project_prompts(release.project)
+    used = {
+        _prompt_name(run, current): prompt_of(run)
+        for run in runs_on(release)
+        if run.results and run.is_prompted
+    }
+    return {name: prompt for name, prompt in used.items() if name not in current}
 
 
 def result_rows(release: Release) -> list[dict[str, Any]]:
     graded = release.project.task.outcomes
+    prompts = project_prompts(release.project)
     return [
         {
-            **_identity(run),
+            **_identity(run, setup, prompts),
             "Accuracy % (95% interval)": percent(_metrics(run)["accuracy"]),
             "Macro-F1 % (95% interval)": percent(_metrics(run)["macro_f1"]),
             **({"Spearman × 100 (95% interval)": percent(_metrics(run).get("spearman"))} if graded else {}),
             "Notes": " ".join([*_weights(run), *(run.results or {})["warnings"]]),
         }
-        for runs in ranked_runs(release).values()
-        for run in runs
+        for run, setup in standings(release)
     ]
 
 
@@ -88,17 +126,27 @@ def _weights(run: Run) -> list[str]:
     )
 
 
-def _identity(run: Run) -> dict[str, Any]:
-    prompt = run.settings["prompt"] if run.is_prompted else ""
+def _prompt_name(run: Run, current: dict[str, Prompt]) -> str:
+    """A bare name always means the prompt as it is now."""
+    name: str = run.settings["prompt"]
+    version = prompt_version(prompt_of(run))
+    if name in current and prompt_version(current[name]) == version:
+        return name
+    return f"{name} (version {version})"
+
+
+def _identity(run: Run, setup: str, prompts: dict[str, Prompt]) -> dict[str, Any]:
+    prompt = _prompt_name(run, prompts) if run.is_prompted else ""
     items = max(figure["n"] for figure in _metrics(run).values())
-    return {"Model": run.name, "Split": run.split, "Prompt": prompt, "Setup": setup_of(run), "Items": items}
+    return {"Model": run.name, "Split": run.split, "Prompt": prompt, "Setup": setup, "Items": items}
 
 
 def _csv(release: Release) -> bytes:
+    prompts = project_prompts(release.project)
     rows = [
         {
             "Release": str(release),
-            **_identity(run),
+            **_identity(run, setup, prompts),
             **{
                 name + suffix: _metrics(run).get(name, {}).get(part)
                 for name in ("accuracy", "macro_f1", *["spearman"] * bool(release.project.task.outcomes))
@@ -107,8 +155,7 @@ def _csv(release: Release) -> bytes:
             **{name: run.details.get(name, "") for name in ("revision", "dtype", "device")},
             "Notes": " ".join((run.results or {})["warnings"]),
         }
-        for runs in ranked_runs(release).values()
-        for run in runs
+        for run, setup in standings(release)
     ]
     file = io.BytesIO()
     write_csv(file, Sheet(dict.fromkeys(rows[0] if rows else (), str), rows, {}))

@@ -2,9 +2,9 @@
 
 import tempfile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from annotate.reading import ReadingOptions, Report, cells
+from annotate.reading import ReadError, ReadingOptions, Report, cells
 from annotate.reading.columns import Columns, checked_mapping
 from annotate.reading.formats import open_table
 from annotate.reading.names import ROLES, plain
@@ -12,18 +12,8 @@ from annotate.reading.reader import describe_columns
 from annotate.reading.report import Problem, Refusal
 from annotate.reading.table import Table, is_empty
 from annotate.tasks import Task
+from evaluation.prediction_columns import PREDICTION_HEADINGS, PredictionColumns, WhichColumn, choose_columns
 from tercet.text import quote
-
-_PREDICTION = (
-    "prediction",
-    "predictions",
-    "predicted",
-    "predictedlabel",
-    "pred",
-    "ypred",
-    "answer",
-    "modeloutput",
-)
 
 
 class Predicted(NamedTuple):
@@ -31,12 +21,22 @@ class Predicted(NamedTuple):
     score: float | None = None
 
 
+class ColumnInDoubt(ReadError):
+    """The file can be scored once the user names one of `candidates`."""
+
+    def __init__(self, report: Report, candidates: list[str]) -> None:
+        super().__init__(report)
+        self.candidates = candidates
+
+
 def read_predictions(
     path: Path, *, name: str, task: Task, language: str, options: ReadingOptions | None = None
 ) -> tuple[dict[str, Predicted], list[str]]:
     """Each id that has a label or, for a graded task, a score; and the columns that those were read from."""
     options, report = options or ReadingOptions(), Report(name)
-    known = frozenset([*ROLES["id"], *_PREDICTION, "label", "score", *map(plain, options.mapping.values())])
+    known = frozenset(
+        [*ROLES["id"], *PREDICTION_HEADINGS, "label", "score", *map(plain, options.mapping.values())]
+    )
     answers = {}
     with tempfile.TemporaryDirectory(prefix="tercet-") as scratch:
         try:
@@ -52,52 +52,42 @@ def read_predictions(
             columns = Columns(
                 describe_columns(table, report), checked_mapping(options, ["id", "label", "score"])
             )
-            roles = _roles(columns, task)
-            answers = _answers(table, roles, task, report)
+            chosen = choose_columns(columns, task)
+            answers = _answers(table, chosen, task, report)
             answers = {key: answer for key, answer in answers.items() if answer != Predicted()}
+        except WhichColumn as question:
+            report.error(question.problem)
+            raise ColumnInDoubt(report, question.candidates) from None
         except Refusal as refusal:
             report.error(refusal.problem, refusal.row)
     if not answers and not report.errors:
         report.error(Problem("There are no predictions in this file."))
     report.check()
-    return answers, [column for role, column in roles.items() if column and role != "id"]
+    return answers, [column for column in (chosen.label, chosen.score) if column]
 
 
-def _roles(columns: Columns, task: Task) -> dict[str, str]:
-    if not (key := columns.take("id", ROLES["id"], best_first=True)):
-        text = "No column holds the id. The gold export has the ids, as JSON Lines or Parquet."
-        raise Refusal(text, option="--map id=COLUMN")
-    score = columns.take("score", ROLES["score"]) if task.outcomes else ""
-    label = columns.take("label", _PREDICTION)
-    if not label and "label" not in columns.mapped:
-        # Beside another column of labels, one called label is likely to hold the truth, and would score 100%.
-        label = columns.take("label", ("label",))
-        rivals = [c for c in columns.free if plain(c) != "gold" and _holds_labels(columns.samples[c], task)]
-        if rivals or not (label or score):
-            named = " and ".join(map(quote, filter(None, [label, *rivals])))
-            text = f"The predictions could be in {named}." if rivals else "No column holds the predictions."
-            raise Refusal(f"{text} Say which column to score.", option="--map label=COLUMN")
-    return {"id": key, "label": label} | ({"score": score} if score else {})
-
-
-def _holds_labels(values: list[Any], task: Task) -> bool:
-    return sum(cells.find_label(value, task.judged) is not None for value in values) > 0.9 * len(values)
-
-
-def _answers(table: Table, roles: dict[str, str], task: Task, report: Report) -> dict[str, Predicted]:
+def _answers(table: Table, chosen: PredictionColumns, task: Task, report: Report) -> dict[str, Predicted]:
     answers: dict[str, Predicted] = {}
     for row, row_cells in table.rows():
         column = ""
         try:
             if isinstance(row_cells, Refusal):
                 raise row_cells
-            key = cells.name(row_cells.get(column := roles["id"]))
+            key = cells.name(row_cells.get(column := chosen.id))
             if not key or key in answers:
                 raise Refusal(f"The id {quote(key)} is given twice." if key else "This row has no id.")
-            cell = row_cells.get(column := roles["label"]) if roles["label"] else None
-            label = None if is_empty(cell) or cells.is_undecided(cell) else cells.label(cell, task.judged)
-            score = cells.number(row_cells.get(column := roles["score"])) if "score" in roles else None
+            label = _label(row_cells.get(column := chosen.label), task) if chosen.label else None
+            score = cells.number(row_cells.get(column := chosen.score)) if chosen.score else None
             answers[key] = Predicted(label, score)
         except Refusal as refusal:
             report.error(refusal.problem._replace(column=column), row)
     return answers
+
+
+def _label(cell: object, task: Task) -> int | None:
+    if is_empty(cell) or cells.is_undecided(cell):
+        return None
+    try:
+        return cells.label(cell, task.judged)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal.problem.text} An empty cell counts as a wrong answer.") from None

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from adjudicate.entries import Entry
+from adjudicate.releases import split_sizes
 from adjudicate.summary import summarise
+from annotate.reading.names import plain
 from annotate.tasks import Task
 from evaluation.metrics import Comparison, Outcome, compare, confusion, measure, spearman
 from evaluation.models import Prediction, Run
+from evaluation.prediction_columns import PREDICTION_HEADINGS
 from evaluation.prompting import RULES, choose
 from tercet.errors import TercetError
 from tercet.text import counted, quote
@@ -167,11 +170,25 @@ def _why_left_out(run: Run, item: Scored) -> str:
     return "undecided" if item.entry.verdict.label is None else "unsayable"
 
 
+def _may_be_the_truth(run: Run, outcomes: list[Outcome]) -> bool:
+    """An export that is uploaded as it came has no second column to ask about."""
+    if run.kind != Run.Kind.PREDICTIONS or plain(run.details["columns"][0]) in PREDICTION_HEADINGS:
+        return False
+    return bool(outcomes) and all(outcome.right for outcome in outcomes)
+
+
 def _warnings(run: Run, outcomes: list[Outcome], left_out: Counter[str]) -> Iterator[str]:
     answers = {outcome.answer for outcome in outcomes} - {None}
     if len(answers) == 1 and len(outcomes) > 1 and run.kind != Run.Kind.COMMONEST:
         label = run.release.project.task.judged.labels[answers.pop() or 0].heading
         yield f"Every answer is {quote(label)}, so the accuracy only shows how common that label is."
+    if run.split == "train" and len(split_sizes(run.release)) == 1:
+        yield f"All of {run.release} is in the train split, so this is no score on held-out items."
+    if run.split == "train" and run.settings.get("shots"):
+        yield "The shots come from the split that is scored, though no item is its own shot."
+    if _may_be_the_truth(run, outcomes):
+        column = quote(run.details["columns"][0])
+        yield f"Every answer is right. Check that the column {column} holds predictions, and not the true labels."
     if left_out["too_long"]:
         limit = run.details["max_tokens"]
         yield f"Left out: {counted(left_out['too_long'], 'item')} longer than the model's {limit:,} tokens."

@@ -77,6 +77,11 @@ def start_model_run(
                 f"{quote(label)} is not a label. {suggest(label, project.task.judged.label_names)}"
             )
     run = _draft(release, Run.Kind.MODEL, shown_name(model), split=split, limit=limit)
+    if settings.shots and run.split == "train" and not split:
+        raise TercetError(
+            f"All of {release} is in the train split, so the shots would come from the items that are scored. "
+            "Ask for no shots, or name that split (--split train) to score it all the same."
+        )
     items = [pk for pk, _ in _entries(release, run.split, run.limit)]
     shots = _shots(release, items, settings)
     name = settings.prompt or default_prompt(project)

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from adjudicate.freezing import make_release
 from annotate.importing import import_file
@@ -170,3 +172,25 @@ def test_the_true_labels_beside_the_predictions_are_never_scored_unasked(release
     assert "Say which column to score" in send("gpt")
     send("gpt", column="gpt"), send("y_pred")
     assert [run.results["metrics"]["accuracy"]["value"] for run in Run.objects.all()] == [3 / 11, 3 / 11]
+
+
+def test_two_files_of_one_name_do_not_look_the_same(release, lead):
+    upload(lead, dict.fromkeys(range(1, 13), "Other"))
+    upload(lead, dict(enumerate(GOLD, 1)))
+    worse, better = Run.objects.order_by("pk").values_list("pk", flat=True)
+    setups = [f'uploaded, from the column "Prediction", run {pk}' for pk in (better, worse)]
+    assert [row["Setup"] for row in csv_rows(lead.get(BOARD + "?download=csv").content)] == setups
+
+
+def test_the_leaderboard_reads_the_release_once_however_many_runs_it_has(release, lead):
+    def reads_of_facts():
+        with CaptureQueriesContext(connection) as queries:
+            lead.get(BOARD)
+        return len(queries), sum('"facts"' in query["sql"] for query in queries)
+
+    upload(lead, {"1": "Other"})
+    with_one = reads_of_facts()
+    for _ in range(3):
+        upload(lead, {"1": "Other"})
+    assert reads_of_facts() == with_one
+    assert with_one[1] == 1

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -16,6 +17,7 @@ from annotate.projects import create_project
 from annotate.reading import ReadingOptions
 from annotate.tasks import load_task
 from evaluation import answering
+from evaluation.prompts import checked_prompt, save_prompt
 from evaluation.results import as_json
 from evaluation.runs import ModelSettings, start_model_run, start_predictions_run
 from tercet.errors import TercetError
@@ -179,3 +181,57 @@ def test_lm_eval_runs_our_export_and_finds_our_log_likelihoods(wic, tmp_path):
                 sample["doc"]["id"],
                 pytest.approx(theirs, abs=1e-3),
             )
+
+
+def test_runs_with_other_settings_never_look_the_same(project, lead, tmp_path):
+    for split in ("train", "test"):
+        import_rows(project, pairs(3, premise=split + " {}.", votes=["n", "n"]), split=split)
+    release = make_release(project).release
+    model = save_tiny_causal(tmp_path / "tiny")
+    choices = dict(zip(project.task.label_names, "abcd", strict=True))
+    for wording in ("Earlier wording", "Later wording"):
+        template = "{{premise}} {{hypothesis}} " + wording
+        save_prompt(project, "mine", checked_prompt(project, template=template, choices=choices))
+        score(release, model, prompt="mine")
+    for seed in (1, 2):
+        score(release, model, shots=1, sampler="random", seed=seed)
+    for dtype in ("float32", "bfloat16"):
+        score(release, model, dtype=dtype)
+    board = "/projects/pairs/releases/1/models/"
+    setups = re.findall(r">tiny</a><br><small>(.*?)\s*</small>", lead.get(board).text)
+    assert len(set(setups)) == 6
+    assert {
+        "nli-sk, 1-shot (random), seed 2, per-character",
+        "nli-sk, 0-shot, per-character, bfloat16",
+    } < set(setups)
+    first_two = "&".join(f"run={run.pk}" for run in release.runs.order_by("pk")[:2])
+    versions = re.findall(r"mine, prompt version (\w+),", lead.get(f"{board}compare/?{first_two}").text)
+    assert len(set(versions)) == 2
+    export(gather(project, release, format="hf"), tmp_path / "hub", format="hf")
+    card = (tmp_path / "hub/README.md").read_text(encoding="utf-8")
+    assert len({tuple(row.split("|")[3:5]) for row in card.splitlines() if row.startswith("| tiny")}) == 6
+    earlier = re.search(r"### mine \(version (\w+)\)\n\n[^#]*Earlier wording", card)
+    assert earlier[1] in versions
+    assert re.search(r"### mine\n\n[^#]*Later wording", card)
+    export(gather(project, release), tmp_path / "tasks", format="lm-eval")
+    assert len(list((tmp_path / "tasks").glob("*mine*"))) == 1
+
+
+def test_shots_from_the_scored_split_are_owned_up_to(project, lead, tmp_path):
+    import_rows(project, pairs(3, votes=["n", "n"]), split="train")
+    settings = ModelSettings(model=save_tiny_causal(tmp_path), shots=1)
+    result = finish(start_model_run(make_release(project).release, settings, split="train", here=True))
+    assert any("shots come from the split that is scored" in warning for warning in result["warnings"])
+    assert "shots from the scored split" in lead.get("/projects/pairs/releases/1/models/?download=tex").text
+
+
+def test_lm_eval_takes_no_shots_from_the_tested_split(release, tmp_path):
+    export(gather(release.project, release), tmp_path / "tasks", format="lm-eval")
+    command = [sys.executable, "-m", "lm_eval", "--model", "dummy", "--include_path", "tasks"]
+    command += ["--tasks", "pairs_nli_en", "--num_fewshot", "2", "--log_samples", "--output_path", "out"]
+    environment = {**os.environ, "HF_DATASETS_CACHE": str(tmp_path / "cache")}
+    subprocess.run(command, cwd=tmp_path, check=True, env=environment)
+    (samples,) = (tmp_path / "out").rglob("samples_*")
+    description = release.project.task.prompts["nli-en"].description
+    contexts = [(row["arguments"]["gen_args_0"]["arg_0"], row["doc"]) for row in json_lines(samples)]
+    assert [context == description + doc["prompt:nli-en"] for context, doc in contexts] == [True] * 11

@@ -27,7 +27,7 @@ from evaluation.scorers import DTYPES
 class _NewRun(Strict):
     release = serializers.IntegerField(min_value=1)
     model = serializers.CharField(max_length=200, help_text=f"A name on the Hub, or {runs.COMMONEST}.")
-    split = optional_text(40)
+    split = optional_text(40, help_text="test by default. With shots, train is scored only if it is named.")
     limit = serializers.IntegerField(min_value=1, allow_null=True, default=None)
     prompt = optional_text(40)
     shots = serializers.IntegerField(min_value=0, max_value=runs.MAX_SHOTS, default=0)

@@ -41,6 +41,7 @@ class Run(models.Model):
             Run.objects.filter(release__project=project)
             .exclude(job=None)
             .select_related("job", "release__project")
+            .defer("release__facts")  # they can be large, and would be decoded once for each run
         )
 
     @property

@@ -8,8 +8,7 @@ from adjudicate.models import Release
 from annotate.models import Member
 from annotate.views.access import for_reviewers
 from annotate.views.jobs import job_progress
-from evaluation.leaderboard import DOWNLOADS, download, ranked_runs
-from evaluation.models import Run
+from evaluation.leaderboard import DOWNLOADS, download, ranked, runs_on, standings
 from evaluation.results import compare_runs
 from tercet.errors import TercetError
 from tercet.views import attachment
@@ -30,12 +29,12 @@ def leaderboard(request: HttpRequest, member: Member, number: int) -> HttpRespon
         return attachment(
             download(release, ending), f"{project.slug}-{number}-leaderboard.{ending}", DOWNLOADS[ending]
         )
-    runs = list(Run.of(project).filter(release=release).order_by("-pk"))
+    runs = runs_on(release)
     stopped = [run for run in runs if run.job and not (run.results or run.job.is_open)]
     context = {
         "release": release,
         "numbers": Release.of(project).values_list("number", flat=True),
-        "splits": list(ranked_runs(release).items()),
+        "splits": list(ranked(runs).items()),
         "running": [(run, job_progress(run.job)) for run in runs if run.job and run.job.is_open],
         "stopped": stopped,
         "latest_stopped": stopped[:1] == runs[:1],
@@ -47,15 +46,15 @@ def leaderboard(request: HttpRequest, member: Member, number: int) -> HttpRespon
 def compare(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     release = get_object_or_404(Release.of(member.project), number=number)
     chosen = request.GET.getlist("run")
-    runs = [run for ranked in ranked_runs(release).values() for run in ranked if str(run.pk) in chosen]
+    pair = [standing for standing in standings(release) if str(standing.run.pk) in chosen]
     try:
-        if len(runs) != 2:
+        if len(pair) != 2:
             raise TercetError("Tick exactly two runs to compare.")
-        comparison = compare_runs(*runs)
+        comparison = compare_runs(pair[0].run, pair[1].run)
     except TercetError as error:
         messages.error(request, str(error))
         return redirect("leaderboard", member.project.slug, number)
-    context = {"release": release, "first": runs[0], "second": runs[1], "comparison": comparison}
+    context = {"release": release, "first": pair[0], "second": pair[1], "comparison": comparison}
     return render(
         request, "evaluation/compare.html", context | {"difference": comparison.difference.as_json()}
     )

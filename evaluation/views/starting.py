@@ -1,5 +1,7 @@
 """The forms that start a run."""
 
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from django import forms
@@ -11,9 +13,10 @@ from adjudicate.models import Release
 from adjudicate.releases import split_sizes
 from annotate.models import Member
 from annotate.reading import ReadError, ReadingOptions
-from annotate.uploads import save_upload
+from annotate.uploads import Upload, find_upload, save_upload
 from annotate.views.access import for_leads
 from evaluation.models import Run
+from evaluation.predictions import ColumnInDoubt
 from evaluation.prompting import DEFAULT_SEED, RULES
 from evaluation.prompts import default_prompt, project_prompts
 from evaluation.runs import (
@@ -25,17 +28,19 @@ from evaluation.runs import (
     start_predictions_run,
 )
 from evaluation.scorers import DTYPES
+from tercet.errors import TercetError
 from tercet.forms import Form
 
 
 class _SplitForm(Form):
-    split = forms.ChoiceField(initial=DEFAULT_SPLIT)
+    split = forms.ChoiceField()
 
-    def __init__(self, *args: Any, release: Release) -> None:
-        super().__init__(*args)
-        self.offer(
-            "split", [(split, f"{split} ({size:,} items)") for split, size in split_sizes(release).items()]
-        )
+    def __init__(self, *args: Any, release: Release, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.sizes = split_sizes(release)
+        self.offer("split", [(split, f"{split} ({size:,} items)") for split, size in self.sizes.items()])
+        # Train is listed first, so it is the last only if it is alone.
+        self.fields["split"].initial = DEFAULT_SPLIT if DEFAULT_SPLIT in self.sizes else list(self.sizes)[-1]
 
 
 class _RunForm(_SplitForm):
@@ -84,6 +89,12 @@ class _RunForm(_SplitForm):
         super().__init__(*args, release=release)
         self.offer("prompt", [(name, name) for name in project_prompts(release.project)])
         self.fields["prompt"].initial = default_prompt(release.project)
+        if list(self.sizes) == ["train"]:
+            # The only choice of a list would name the split without anyone having chosen it.
+            self.offer("split", [("", "train, with no shots"), ("train", "train, with shots from it too")])
+            self.fields["split"].initial = ""
+            self.fields["split"].required = False
+            self.fields["split"].help_text = "This release has only a train split, so no item is held out."
 
     def clean_label_map(self) -> dict[str, str]:
         pairs = [part.partition("=") for part in self.cleaned_data["label_map"].split(",") if part.strip()]
@@ -106,6 +117,31 @@ class _PredictionsForm(_SplitForm):
     field_order = ("file", "name", "split")
 
 
+class _WhichColumnForm(Form):
+    """Asks about a file that is uploaded already, and carries along what was said with it."""
+
+    upload = forms.CharField(widget=forms.HiddenInput)
+    name = forms.CharField(widget=forms.HiddenInput, max_length=100, required=False)
+    split = forms.CharField(widget=forms.HiddenInput, max_length=40)
+    sheet = forms.CharField(widget=forms.HiddenInput, required=False)
+    column = forms.CharField(label="Column to score", widget=forms.RadioSelect, strip=False)
+    score_column = forms.CharField(
+        label="Column of scores", widget=forms.RadioSelect, strip=False, required=False
+    )
+
+    def __init__(self, *args: Any, graded: bool, candidates: Sequence[str] = (), **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [(column, column) for column in candidates]
+        if graded:
+            self.fields["column"].label = "Column of labels"
+            self.fields["column"].required = False
+            choices.append(("", "None"))
+            self.fields["score_column"].widget.choices = choices
+        else:
+            del self.fields["score_column"]
+        self.fields["column"].widget.choices = choices
+
+
 @for_leads
 def new_run(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     release = get_object_or_404(Release.of(member.project), number=number)
@@ -121,25 +157,63 @@ def new_run(request: HttpRequest, member: Member, number: int) -> HttpResponse:
 @for_leads
 def upload_predictions(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     release = get_object_or_404(Release.of(member.project), number=number)
-    form = _PredictionsForm(request.POST or None, request.FILES or None, release=release)
+    if "upload" in request.POST:
+        form: Form = _WhichColumnForm(request.POST, graded=bool(member.project.task.outcomes))
+    else:
+        form = _PredictionsForm(request.POST or None, request.FILES or None, release=release)
     if form.is_valid():
         with form.showing_refusals():
-            data = dict(form.cleaned_data)
-            column = data.pop("column")
-            data["options"] = ReadingOptions(
-                mapping={"label": column} if column else {}, sheet=data.pop("sheet")
+            return _score_upload(request, member, release, form)
+    if isinstance(form, _WhichColumnForm):
+        refusals = list(form.non_field_errors()) or ["No column was chosen. Upload the file again."]
+        kept = {name: request.POST.get(name, "") for name in ("name", "split", "sheet")}
+        form = _PredictionsForm(release=release, initial=kept)
+    else:
+        refusals = []
+    context = {"form": form, "release": release, "refusals": refusals}
+    return render(request, "evaluation/upload.html", context)
+
+
+def _score_upload(request: HttpRequest, member: Member, release: Release, form: Form) -> HttpResponse:
+    """Start the run, or keep the file and ask which column to score."""
+    data = form.cleaned_data
+    upload = _upload_of(member, data)
+    named = {"label": data["column"], "score": data.get("score_column", "")}
+    mapping = {role: column for role, column in named.items() if column}
+    if mapping and "score_column" in data:
+        mapping = named  # both were asked for, so an empty one means none
+    options = ReadingOptions(mapping=mapping, sheet=data["sheet"])
+    with ExitStack() as cleanup:
+        cleanup.callback(upload.remove)
+        try:
+            run = start_predictions_run(
+                release,
+                upload.path,
+                file_name=upload.name,
+                name=data["name"],
+                split=data["split"],
+                options=options,
             )
-            upload = save_upload(member.project, data.pop("file"))
-            try:
-                return _started(
-                    start_predictions_run(release, upload.path, file_name=upload.name, **data), member
-                )
-            except ReadError as error:
-                for finding in error.report.errors[:50]:  # this form has fields in place of options
-                    form.add_error(None, error.report.line(finding._replace(option="")))
-            finally:
-                upload.remove()
-    return render(request, "evaluation/upload.html", {"form": form, "release": release})
+        except ReadError as error:
+            # This form has fields in place of options.
+            lines = [error.report.line(finding._replace(option="")) for finding in error.report.errors[:50]]
+            if not (isinstance(error, ColumnInDoubt) and error.candidates):
+                raise TercetError("\n".join(lines)) from None
+            cleanup.pop_all()
+            initial = {name: data[name] for name in ("name", "split", "sheet")} | {"upload": upload.token}
+            graded = bool(member.project.task.outcomes)
+            question = _WhichColumnForm(initial=initial, graded=graded, candidates=error.candidates)
+            context = {"form": question, "release": release, "question": lines[0]}
+            return render(request, "evaluation/which_column.html", context)
+    return _started(run, member)
+
+
+def _upload_of(member: Member, data: Mapping[str, Any]) -> Upload:
+    if "file" in data:
+        return save_upload(member.project, data["file"])
+    if upload := find_upload(member.project, data["upload"]):
+        return upload
+    raise TercetError("That file has been scored already, or is no longer kept. Upload it again.")
 
 
 def _started(run: Run, member: Member) -> HttpResponse:

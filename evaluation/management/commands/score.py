@@ -9,13 +9,14 @@ from adjudicate.releases import find_release
 from annotate.activity import record_command
 from annotate.reading import ReadingOptions
 from annotate.reading.arguments import add_file_options, pair
-from evaluation.leaderboard import percent, setup_of
+from evaluation.leaderboard import percent
 from evaluation.models import Run
 from evaluation.prompting import DEFAULT_SEED, RULES
 from evaluation.prompts import save_prompt_file
 from evaluation.results import as_json
 from evaluation.runs import COMMONEST, ModelSettings, remove_run, start_model_run, start_predictions_run
 from evaluation.scorers import DTYPES
+from evaluation.setups import setup_of
 from tercet.command import TercetCommand, whole_number
 from tercet.errors import TercetError
 from tercet.jobs.models import Job

@@ -1,0 +1,133 @@
+"""Predictions that were added to an export, whose own labels are the truth."""
+
+import json
+import re
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from adjudicate.datasets import gather
+from adjudicate.exports.writing import export
+from adjudicate.freezing import make_release
+from annotate.projects import create_project
+from annotate.reading import ReadError, ReadingOptions
+from annotate.tasks import load_task
+from evaluation.models import Run
+from evaluation.runs import start_predictions_run
+from tercet import datafolder
+from tercet.jobs.running import run_here
+from tests.support import import_rows, pairs, write_jsonl
+
+UPLOAD = "/projects/pairs/releases/1/models/upload/"
+TRUTH = ["Entailment", "Neutral", "Contradiction", "Other"]
+HALF_RIGHT = ["Entailment", "Neutral", "Other", ""]
+MOSTLY_LABELS = ["Entailment", "Neutral", "Other", "I cannot say"]
+
+
+@pytest.fixture
+def release(project):
+    rows = [row | {"votes": [label] * 3} for row, label in zip(pairs(4, author=None), TRUTH, strict=True)]
+    import_rows(project, rows)
+    return make_release(project).release
+
+
+def export_with(release, folder, *, keep=None, **added):
+    export(gather(release.project, release), folder / "gold.jsonl")
+    rows = [json.loads(line) for line in (folder / "gold.jsonl").read_bytes().splitlines()]
+    rows = [
+        {name: row[name] for name in keep or row} | {name: values[n] for name, values in added.items()}
+        for n, row in enumerate(rows)
+    ]
+    return write_jsonl(folder / "answers.jsonl", rows)
+
+
+def scored(release, path, **mapping):
+    run = start_predictions_run(release, path, options=ReadingOptions(mapping=mapping), here=True)
+    run_here(run.job)
+    run.refresh_from_db()
+    return run
+
+
+def as_upload(path):
+    return SimpleUploadedFile(path.name, path.read_bytes())
+
+
+@pytest.mark.parametrize("keep", [None, ["id", "Label"]], ids=["whole", "trimmed"])
+@pytest.mark.parametrize(
+    "added",
+    [
+        {"gpt": MOSTLY_LABELS},
+        {"gpt": ["It follows.", "Maybe", "No way", "?"]},
+        {"gpt": [0, 1, 2, 2]},
+        {"gpt": [None] * 4},
+        {"gpt": MOSTLY_LABELS, "llama": MOSTLY_LABELS},
+    ],
+    ids=["a quarter", "no label", "numbers", "empty", "several"],
+)
+def test_label_is_not_scored_beside_a_column_of_any_content(release, tmp_path, keep, added):
+    named = " or ".join(f'"{name}"' for name in ["Label", *added])
+    with pytest.raises(
+        ReadError, match=f"could be in {named}. Say which column to score. Option: --map label="
+    ):
+        scored(release, export_with(release, tmp_path, keep=keep, **added))
+    assert not Run.objects.exists()
+
+
+@pytest.mark.parametrize(
+    "added",
+    [{"label": HALF_RIGHT, "confidence": [0.9, 0.8, 0.7, 0.6]}, {"prediction": HALF_RIGHT, "Label": TRUTH}],
+)
+def test_a_plain_file_needs_no_question(release, tmp_path, added):
+    run = scored(release, export_with(release, tmp_path, keep=["id"], **added))
+    assert run.results["metrics"]["accuracy"]["value"] == 0.5
+
+
+def test_an_export_scored_as_it_came_is_not_passed_in_silence(release, tmp_path):
+    (warning,) = scored(release, export_with(release, tmp_path)).results["warnings"]
+    assert 'Every answer is right. Check that the column "Label" holds predictions' in warning
+
+
+def test_an_answer_that_is_no_label_is_refused_with_what_to_do(release, tmp_path):
+    with pytest.raises(
+        ReadError, match=r'row 4, column "gpt": "I cannot say" .* empty cell counts as a wrong'
+    ):
+        scored(release, export_with(release, tmp_path, gpt=MOSTLY_LABELS), label="gpt")
+
+
+def test_the_browser_keeps_the_file_while_it_asks(release, lead, tmp_path):
+    waiting = set(datafolder.folder("uploads").iterdir())
+    path = export_with(release, tmp_path, gpt=HALF_RIGHT, llama=MOSTLY_LABELS)
+    page = lead.post(UPLOAD, {"file": as_upload(path), "split": "test", "name": "Mine"}).text
+    assert re.findall(r'type="radio" name="column" value="(\w+)"', page) == ["Label", "gpt", "llama"]
+    assert " checked" not in page
+    answer = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)) | {"column": "gpt"}
+    lead.post(UPLOAD, answer)
+    assert "Upload it again" in lead.post(UPLOAD, answer).text
+    run = Run.objects.get()
+    assert (run.name, run.results["metrics"]["accuracy"]["value"]) == ("Mine", 0.5)
+    assert set(datafolder.folder("uploads").iterdir()) <= waiting
+
+
+def test_the_api_asks_too(release, caller, tmp_path):
+    api = caller("Robot", "lead").client
+    path = export_with(release, tmp_path, gpt=["Entailment", "Neutral", "Other", "-"])
+    url = "/api/v1/projects/pairs/predictions/"
+    asked = api.post(url, {"file": as_upload(path), "release": 1})
+    assert (asked.status_code, "Say which column to score" in asked.text) == (400, True)
+    run = api.post(url, {"file": as_upload(path), "release": 1, "map": "label=gpt"}).json()
+    assert run["metrics"]["accuracy"]["value"] == 0.5
+
+
+def test_a_graded_exports_own_scores_are_not_taken_for_the_models(db, tmp_path):
+    project = create_project(slug="graded", task=load_task("wic-graded"))
+    texts = {"lemma": "key", "sentence2": "A key."}
+    import_rows(project, [texts | {"sentence1": f"The key {n}.", "votes": [n, n]} for n in (1, 2, 3, 4)])
+    release = make_release(project).release
+    path = export_with(release, tmp_path, prediction=[0, 0, 0, 1], similarity=[0.9, 0.7, 0.4, 0.1])
+    with pytest.raises(ReadError, match="--map score=COLUMN"):
+        scored(release, path)
+    metrics = scored(release, path, label="prediction").results["metrics"]
+    assert (metrics["accuracy"]["value"], "spearman" in metrics) == (0.75, False)
+    path = export_with(release, tmp_path, similarity=[0.9, 0.7, 0.4, 0.1])
+    metrics = scored(release, path, score="similarity").results["metrics"]
+    assert (metrics["accuracy"]["value"], metrics["spearman"]["value"]) == (None, pytest.approx(-1))
