@@ -150,7 +150,7 @@ def _write(
             _touch(batch)
             store_records(project, records, first=first + done, batch=batch, voters=voters, avoid=numeric_ids)
         done += len(records)
-        batch.votes_left_out += sum(getattr(record, "votes_left_out", 0) for record in records)
+        batch.votes_left_out += sum(record.votes_left_out for record in records)
         progress(done, batch.item_count)
     batch.save(update_fields=["item_count", "has_ids", "votes_left_out"])
 

@@ -66,6 +66,13 @@ def test_a_large_projects_figures_come_from_the_background_with_their_age(projec
     assert "The other figures are from " in words(lead.get("/projects/pairs/"))
 
 
+def test_few_items_with_many_votes_are_analysed_in_the_background_too(db, client):
+    project = create_project(slug="crowd", task=load_task("nli4"), votes=25)
+    import_rows(project, pairs(300, author=None, votes=["n", "e", "c", "o", "n"] * 5))
+    client.force_login(add_member(project, name="Lea", role="lead").user)
+    assert "being worked out" in words(client.get("/projects/crowd/"))
+
+
 def test_the_audit_finds_a_planted_word_and_the_card_names_no_author(project, lead, tmp_path):
     chance = random.Random(0)
     rows = []

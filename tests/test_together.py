@@ -69,7 +69,7 @@ def test_a_vote_on_an_example_cannot_be_changed(project, voters, lead, client, t
     ben = voters["Ben"]
     act(lead, "example", label="Neutral", reason="It may be so.")
     client.force_login(ben.member.user)
-    page = client.post(f"{PROJECT}/votes/", {"id": ben.pair["id"], "label": "Neutral"}, follow=True)
+    page = client.post(f"{PROJECT}/mine/", {"id": ben.pair["id"], "label": "Neutral"}, follow=True)
     assert verdicts(project, tmp_path) == [("Neutral", "No")]
     assert "The manual now shows this pair" in page.text
     assert "<select" not in page.text
