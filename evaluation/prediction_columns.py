@@ -72,7 +72,7 @@ def choose_columns(columns: Columns, task: Task) -> PredictionColumns:
         named, labels = [], []
     if "score" in said:
         scores = []
-    label = one(named or labels, in_doubt=bool(others and not named))
+    label = one(named or labels, in_doubt=not named and (bool(others) or len(labels) > 1))
     score = one(scores, in_doubt=bool(scores and named and (labels or texts)))
     if not (label or score):
         raise WhichColumn("No column holds the predictions.", candidates=free, task=task)

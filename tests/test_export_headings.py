@@ -127,5 +127,5 @@ def test_a_table_of_votes_whose_text_was_overwritten_is_refused(db, tmp_path):
         "id,split,source,counted,voter,label,by_author,time,seconds,manual_version\n"
         "1,test,,True,voter-1,Good,False,,,\n"
     )
-    with pytest.raises(ReadError, match='column "counted": .* seems to lack the field'):
+    with pytest.raises(ReadError, match=r'column "counted": .* seems to lack the field'):
         read_back(path, project)

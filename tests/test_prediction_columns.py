@@ -60,9 +60,10 @@ def as_upload(path):
         {"gpt": ["It follows.", "Maybe", "No way", "?"]},
         {"gpt": [0, 1, 2, 2]},
         {"gpt": [None] * 4},
+        {"label": [None] * 4},
         {"gpt": MOSTLY_LABELS, "llama": MOSTLY_LABELS},
     ],
-    ids=["a quarter", "no label", "numbers", "empty", "several"],
+    ids=["a quarter", "no label", "numbers", "empty", "empty namesake", "several"],
 )
 def test_label_is_not_scored_beside_a_column_of_any_content(release, tmp_path, keep, added):
     named = " or ".join(f'"{name}"' for name in ["Label", *added])

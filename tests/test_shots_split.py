@@ -25,7 +25,8 @@ def release_of(project, *splits):
 
 def preselected_split(lead):
     choices = re.search(r'<select name="split".*?</select>', lead.get(NEW_RUN).text, re.DOTALL)[0]
-    return re.search(r'value="(\w*)" selected', choices)[1]
+    marked_or_first = re.search(r'value="(\w*)" selected', choices) or re.search(r'value="(\w*)"', choices)
+    return marked_or_first[1]
 
 
 @pytest.mark.parametrize(
