@@ -142,6 +142,12 @@ def test_a_flag_that_cannot_be_read_is_refused(db, tmp_path):
         imported(path)
 
 
+def test_a_table_of_votes_that_lost_its_labels_is_refused_for_that(topped_up, tmp_path):
+    path = votes_file(topped_up, tmp_path / "votes.csv")
+    with pytest.raises(ReadError, match="No column holds labels"):
+        imported(rewritten(path, [row | {"label": ""} for row in csv_rows(path)]))
+
+
 def test_a_repeated_pair_with_one_vote_each_imports_again(db, tmp_path):
     project = create_project(slug="single", task=NLI4, votes=1)
     import_rows(project, pairs(1) * 2)

@@ -172,7 +172,8 @@ class _Votes:
         if gold and not label and self._holds_labels(gold):
             label, gold = gold, ""
         if not label or not columns.samples[label]:
-            if label_is and not label and "score" not in self.layout.roles:
+            is_votes_export = {"voter", "counted", "by_author"} <= set(columns.free)
+            if is_votes_export or (label_is and not label and "score" not in self.layout.roles):
                 raise Refusal("No column holds labels. Say which does.", option="--map label=COLUMN")
             return
         if not label_is and self._read_row_per_vote(label):
