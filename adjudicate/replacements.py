@@ -76,7 +76,7 @@ def links_of(items: QuerySet[Item]) -> dict[int, Links]:
 def _id_for(item: Item) -> str:
     """An imported id stays in sight: `a7` is replaced by `a7~2`, and that by `a7~3`. A number gets a new one."""
     items = Item.objects.filter(project=item.project_id)
-    numbered = item.key in (str(item.number), f"#{item.number}")
+    numbered = item.key.lstrip("#") == str(item.number)
     if numbered and not (item.batch and item.batch.has_ids):
         return ""
     is_replacement = items.filter(replaced_by=item.number).exists()

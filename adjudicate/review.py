@@ -21,10 +21,10 @@ from annotate.manual import current_manual, save_manual
 from annotate.models import Event, Item, Member, Project
 from annotate.reading.records import digest_of
 from annotate.staffing import eligible_voters
+from annotate.tasks.definition import EXTRA_VOTES
 from tercet.errors import TercetError
 from tercet.text import counted
 
-EXTRA_VOTES = 2
 KINDS = ("undecided", "majority", "flagged", "lapsed")
 
 

@@ -139,7 +139,7 @@ def _write(
     first, voters = reserve_numbers(project, reading.report.items), ImportedVoters(project)
     # An item with no id goes by its number, which another may have as its imported id.
     keys = chain(reading.ids, Item.objects.filter(project=project).values_list("key", flat=True).iterator())
-    numeric_ids = {key for key in keys if key.isdecimal() and int(key) >= first}
+    numeric_ids = {key for key in keys if (digits := key.lstrip("#")).isdecimal() and int(digits) >= first}
     done = 0
     batch.item_count = reading.report.items
     batch.has_ids = bool(reading.ids)

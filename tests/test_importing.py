@@ -56,6 +56,12 @@ def test_ids_are_permanent_and_never_shared(project):
         import_rows(project, pairs(1, id="5"))
 
 
+def test_a_marked_number_that_was_imported_as_an_id_is_not_given_again(project):
+    import_rows(project, [{**row, "id": key} for row, key in zip(pairs(2), ["3", "#3"], strict=True)])
+    import_rows(project, pairs(1, premise="Another."))
+    assert Item.objects.get(number=3).key == "##3"
+
+
 def test_an_import_is_invisible_until_it_ends_and_vanishes_if_it_fails(project, caller, tmp_path):
     ann = caller("Ann")
 
