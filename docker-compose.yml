@@ -4,6 +4,7 @@ name: tercet
 x-tercet: &tercet
   restart: unless-stopped
   init: true
+  stop_grace_period: 40s # gunicorn gives open requests 30, and a worker gives the database 20 to take its parts back
   environment:
     TERCET_PUBLIC_URL: ${TERCET_PUBLIC_URL:?give the address at which people reach the site}
     DATABASE_URL: postgres://tercet@postgres:5432/tercet

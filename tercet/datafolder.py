@@ -1,7 +1,9 @@
 """The folder that holds a site's database, secret key and uploads."""
 
 import secrets
+import shutil
 import sys
+import threading
 import time
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -12,6 +14,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock, Timeout
 
 from tercet.backups.writing import write_backup
@@ -29,10 +32,14 @@ def folder(name: str = "") -> Path:
 
 
 def clear_old(name: str) -> None:
-    """Remove the files in one of the passing folders that are over a day old."""
+    """Remove what is over a day old from one of the passing folders."""
     for path in folder(name).iterdir():
         with suppress(FileNotFoundError):  # another process was quicker
-            if path.stat().st_mtime < time.time() - 24 * 3600:
+            if path.stat().st_mtime > time.time() - 24 * 3600:
+                continue
+            if path.is_dir():  # the draft of an export that was stopped midway
+                shutil.rmtree(path)
+            else:
                 path.unlink()
 
 
@@ -42,22 +49,33 @@ def prepare(*, back_up: bool = True) -> None:
         if connection.vendor == "sqlite" and not (path := Path(connection.settings_dict["NAME"])).exists():
             path.touch(mode=0o600)  # the folder may be an operator's own, and open to others
         executor = MigrationExecutor(connection)
-        applied, graph = executor.loader.applied_migrations, executor.loader.graph
-        if unknown := sorted(set(applied) - set(graph.nodes)):
-            raise TercetError(
-                f"This database was last used by a later Tercet ({'.'.join(unknown[-1])} is unknown here). "
-                "Upgrade this one, or restore a backup from before the upgrade into an empty data folder."
-            )
-        if executor.migration_plan(graph.leaf_nodes()):
-            if back_up and applied and connection.vendor == "sqlite":
+        _refuse_later_version(executor.loader)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if back_up and executor.loader.applied_migrations and connection.vendor == "sqlite":
                 print(f"The database is backed up as {keep_backup('before-upgrade')}.", file=sys.stderr)
             print("Preparing the database…", file=sys.stderr)
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
+def check_holds_a_site() -> None:
+    """For reading a database that could not be prepared: it may be of an earlier version, but of no later one."""
+    loader = MigrationLoader(connection)
+    _refuse_later_version(loader)
+    if not any(app == "annotate" for app, _ in loader.applied_migrations):
+        raise TercetError(f"There is no site here. Is {settings.DATA_DIR} the data folder that you meant?")
+
+
+def _refuse_later_version(loader: MigrationLoader) -> None:
+    if unknown := sorted(set(loader.applied_migrations) - set(loader.graph.nodes)):
+        raise TercetError(
+            f"This database was last used by a later Tercet ({'.'.join(unknown[-1])} is unknown here). "
+            "Upgrade this one, or restore a backup from before the upgrade into an empty data folder."
+        )
+
+
 def keep_backup(occasion: str) -> Path:
     path = folder("backups") / f"{occasion}-{datetime.now(UTC):%Y%m%d-%H%M%S}.zip"
-    write_backup(path)
+    write_backup(path, secret_key=secret_key())
     return path
 
 
@@ -80,27 +98,77 @@ def check_not_in_use() -> None:
 @cache
 def secret_key() -> str:
     """This site's secret key, generated on first use."""
-    path = folder() / "secret-key"
     with FileLock(folder() / "secret-key.lock"):
-        path.touch(mode=0o600)
-        if not path.read_text():
-            path.write_text(secrets.token_urlsafe(50))
-        return path.read_text().strip()
+        if not stored_secret_key():
+            _write_whole("secret-key", new_secret_key())
+        return stored_secret_key()
+
+
+def stored_secret_key() -> str:
+    """Nothing if the site has none yet. This writes nothing to the data folder."""
+    return _read("secret-key")
+
+
+def new_secret_key() -> str:
+    return secrets.token_urlsafe(50)
 
 
 def replace_secret_key(key: str) -> None:
-    secret_key()  # which makes the file private
-    (folder() / "secret-key").write_text(key)
+    _write_whole("secret-key", key)
     secret_key.cache_clear()
 
 
-def remember_address(url: str) -> None:
-    (folder() / "address").write_text(url)
+def hold_address() -> bool:
+    """Keep later sites from changing the address while this process lives. False if another holds it."""
+    lock = FileLock(folder() / "address.lock", thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    _held.append(lock)
+    return True
+
+
+def claim_address(url: str) -> bool:
+    """Make printed links point here. If another site is running on this folder, they do once that one ends."""
+
+    def succeed_the_other() -> None:
+        while not hold_address():
+            time.sleep(1)
+        _remember_address(url)
+
+    if hold_address():
+        _remember_address(url)
+        return True
+    threading.Thread(target=succeed_the_other, daemon=True).start()
+    return False
 
 
 def site_address() -> str:
     """Where printed links point: the public URL, or else where the site was last served."""
     if settings.PUBLIC_URL:
         return str(settings.PUBLIC_URL)
-    path = folder() / "address"
-    return path.read_text() if path.exists() else "http://127.0.0.1:8000"
+    return _read("address") or "http://127.0.0.1:8000"
+
+
+def _remember_address(url: str) -> None:
+    if _read("address") != url:  # so that a site can start again on a disk that is nearly full
+        _write_whole("address", url)
+
+
+def _read(name: str) -> str:
+    try:
+        return (Path(settings.DATA_DIR) / name).read_text().strip()
+    except FileNotFoundError:
+        return ""
+
+
+def _write_whole(name: str, text: str) -> None:
+    """A private file. A full disk leaves the old text in it, where writing in place would leave none."""
+    draft = folder() / f".{name}-{secrets.token_hex(4)}"
+    try:
+        draft.touch(mode=0o600)
+        draft.write_text(text)
+        draft.replace(folder() / name)
+    finally:
+        draft.unlink(missing_ok=True)

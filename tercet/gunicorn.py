@@ -16,14 +16,17 @@ def on_starting(server: Any) -> None:
     from django.db import OperationalError, connection
 
     from annotate.accounts import setup_link
-    from tercet import datafolder
+    from tercet import datafolder, disk
     from tercet.errors import TercetError
 
     try:
         datafolder.prepare()
-    except (TercetError, OperationalError) as error:
-        raise SystemExit(f"Tercet cannot start: {error}") from None
-    datafolder.mark_in_use()
-    if link := setup_link():
+        datafolder.mark_in_use()
+        datafolder.hold_address()
+        link = setup_link()
+    except (TercetError, OperationalError, OSError) as error:
+        cause = disk.explain(error) if disk.caused(error) else error
+        raise SystemExit(f"Tercet cannot start: {cause}") from None
+    if link:
         print(f"Create the first lead (this link works once): {datafolder.site_address()}{link}", flush=True)
     connection.close()  # or every worker would inherit it

@@ -1,5 +1,6 @@
 """What happens to every request before a page or the API sees it, and to every answer after."""
 
+import io
 import ipaddress
 from collections.abc import Callable
 from contextlib import suppress
@@ -38,6 +39,25 @@ def address_of(request: HttpRequest) -> str:
         six = ipaddress.IPv6Address(address)
         return str(six.ipv4_mapped or ipaddress.IPv6Network((six.packed, 64), strict=False))
     return address
+
+
+class LostBody(io.BytesIO):
+    """Stands for the body of a request that the web server could not keep."""
+
+    def __init__(self, error: OSError) -> None:
+        super().__init__()
+        self.error = error
+
+
+def refuse_lost_body(get_response: Handler) -> Handler:
+    """Before Django takes the body for an empty form."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if isinstance(body := request.META.get("wsgi.input"), LostBody):
+            raise body.error
+        return get_response(request)
+
+    return middleware
 
 
 def protect_pages(get_response: Handler) -> Handler:

@@ -19,6 +19,8 @@ RESERVATION_SECONDS: float = _env.float("TERCET_RESERVATION_SECONDS", default=15
 REDIS_URL: str = _env("REDIS_URL", default="")
 LEASE_SECONDS: float = _env.float("TERCET_LEASE_SECONDS", default=20)
 MODELS_DIR: str = _env("TERCET_MODELS_DIR", default="")
+# The kinds of job on the default queue that run a parser or fit models. A worker gives them a lane of their own.
+SLOW_JOBS = ("probe-set", "audit")
 
 DEBUG = False
 # Lazy, so that a command which stores nothing makes no data folder.
@@ -75,6 +77,7 @@ MIDDLEWARE = [
     "tercet.middleware.protect_pages",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
+    "tercet.middleware.refuse_lost_body",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",

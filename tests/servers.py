@@ -98,7 +98,8 @@ class Redis:
 
     def stop(self):
         self._process.kill()
-        self._process.communicate()
+        self._process.wait()
+        self._process.stdout.close()
 
 
 def new_database(server_url):
@@ -124,10 +125,15 @@ class Site:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._command = [str(python), "-P", "-m", "tercet"]
+        self._wrapper = []
         self._processes = []
 
+    def wrap_commands(self, *wrapper):
+        """From now on each command is run through this program, such as `nsenter`."""
+        self._wrapper = list(map(str, wrapper))
+
     def attempt(self, *arguments):
-        command = [*self._command, *map(str, arguments)]
+        command = [*self._wrapper, *self._command, *map(str, arguments)]
         result = subprocess.run(
             command, env=self.environment, cwd=self.folder, capture_output=True, timeout=900
         )
@@ -176,7 +182,7 @@ class Site:
         log = self.folder / f"process-{len(self._processes)}.log"
         with log.open("wb") as output:
             process = subprocess.Popen(
-                list(map(str, command)),
+                [*self._wrapper, *map(str, command)],
                 env=self.environment,
                 cwd=self.folder,
                 stdout=output,

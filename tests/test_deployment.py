@@ -41,6 +41,8 @@ def test_each_profile_is_valid_and_only_the_site_is_published(options, more):
     found = services(*options)
     assert set(found) == {"web", "worker", "postgres", "redis"} | more
     assert all(service["healthcheck"]["test"] and service["volumes"] for service in found.values())
+    # Docker's own 10 seconds are fewer than gunicorn's 30 for open requests.
+    assert {found[name]["stop_grace_period"] for name in {"web", "worker"} | more} == {"40s"}
     published = [
         (name, port["host_ip"]) for name, service in found.items() for port in service.get("ports", [])
     ]

@@ -1,3 +1,5 @@
+import os
+import time
 from datetime import timedelta
 
 import pytest
@@ -5,10 +7,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from annotate.models import Item, Project
+from tercet import datafolder
 from tercet.errors import TercetError
 from tercet.jobs import control, running
 from tercet.jobs.models import LOCAL, Job, Part
-from tests.support import FIXTURES, csv_rows
+from tests.support import FIXTURES, csv_rows, import_rows, pairs
 
 GOLD = csv_rows(FIXTURES / "gold.csv")
 
@@ -71,6 +74,30 @@ def test_a_part_that_keeps_killing_its_worker_fails_the_job(job):
     assert claim() is None
     job.refresh_from_db()
     assert (job.state, job.error[:23]) == ("failed", "The worker died 3 times")
+
+
+def test_a_part_that_is_handed_back_is_free_at_once_and_is_no_loss(job):
+    for _ in range(5):
+        stopped = claim()
+        running.hand_back(stopped)
+    running.run(stopped)
+    assert made() == []
+    drain()
+    assert [slug for slug, _ in made()] == ["a", "b", "last"]
+    assert not job.parts.exclude(losses=0).exists()
+
+
+def test_the_draft_of_a_stopped_export_is_cleared_away(lead, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    draft = datafolder.folder("exports") / ".tercet-stopped"
+    draft.mkdir()
+    (draft / "draft").write_text("half")
+    two_days_ago = time.time() - 48 * 3600
+    os.utime(draft, (two_days_ago, two_days_ago))
+    import_rows(Project.objects.get(), pairs(1, author=None, label="n"), label_is="final")
+    answer = lead.post("/api/v1/projects/pairs/exports/", {"format": "gold"}, content_type="application/json")
+    assert answer.json().get("state") == "done"
+    assert not draft.exists()
 
 
 def test_cancelling_stops_a_job_and_resuming_repeats_nothing(job):

@@ -1,4 +1,4 @@
-"""Real Celery workers, killed in the middle of a run."""
+"""Real Celery workers, killed or stopped in the middle of a run."""
 
 import os
 import signal
@@ -64,6 +64,21 @@ def test_the_embedded_worker_is_restarted_and_resumes(released):
     )
     assert_ends_as_if_undisturbed(site)
     assert "Starting another" in site.server.log.read_text()
+
+
+@pytest.mark.sqlite_only
+def test_a_run_that_is_stopped_with_the_site_goes_on_with_no_loss(released):
+    site = released
+    site.serve()
+    site.evaluate(START)
+    wait_for(lambda: progress(site)[0], seconds=180)
+    site.server.terminate()
+    assert site.server.wait(30) == 0
+    assert progress(site)[0] < ITEMS
+    assert site.query("SELECT id FROM jobs_part WHERE leased_until IS NOT NULL AND NOT done") == []
+    site.serve()
+    assert_ends_as_if_undisturbed(site)
+    assert site.query("SELECT max(losses) FROM jobs_part") == [(0,)]
 
 
 @pytest.mark.postgres_only

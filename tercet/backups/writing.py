@@ -11,7 +11,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
@@ -22,20 +21,25 @@ from tercet.errors import TercetError
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=archive.to_json).encode
 
 
-def write_backup(path: Path) -> dict[str, int]:
-    """Returns the rows of each table. The file appears whole or not at all, and is private to its owner."""
+def check_target(path: Path) -> None:
     if path.is_dir() or not path.parent.is_dir():
         raise TercetError(f"{path} cannot be written. Name a file in a folder that exists, such as site.zip.")
     if path.exists() and not _is_backup(path):
         raise TercetError(
             f"{path} exists and is not a backup, so it was not overwritten. Choose another name."
         )
+
+
+def write_backup(path: Path, *, secret_key: str) -> dict[str, int]:
+    """Returns the rows of each table. The file appears whole or not at all, and is private to its owner."""
+    check_target(path)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
         draft = Path(folder) / "draft"
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
             with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as target, _one_moment():
                 tables = _write(target)
+                target.writestr(archive.SECRET_KEY, secret_key)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -76,7 +80,6 @@ def _write(target: zipfile.ZipFile) -> dict[str, Any]:
         "tables": tables,
     }
     target.writestr(archive.MANIFEST, _encode(manifest))
-    target.writestr(archive.SECRET_KEY, str(settings.SECRET_KEY))
     return tables
 
 

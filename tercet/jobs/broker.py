@@ -1,15 +1,16 @@
 """The Celery app. Its one task carries no work: it tells a worker to look at the job rows."""
 
 import logging
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from celery import Celery
 from django.conf import settings
-from kombu.exceptions import KombuError
 
 from tercet import datafolder
 
-WAKE = "tercet.wake"
+_WAKE = "tercet.wake"
+_log = logging.getLogger(__name__)
 
 
 def _broker() -> dict[str, Any]:
@@ -19,10 +20,10 @@ def _broker() -> dict[str, Any]:
     messages = str(datafolder.folder("broker"))
     return {
         "broker_url": "filesystem://localhost",
+        "broker_transport": "tercet.jobs.folder_transport:Transport",
         "broker_transport_options": {
             "data_folder_in": messages,
             "data_folder_out": messages,
-            "control_folder": str(datafolder.folder("broker-control")),
             "polling_interval": 0.2,
         },
     }
@@ -45,8 +46,20 @@ app.add_defaults(
 
 
 def wake(queue: str) -> None:
-    """A lost message costs a few seconds, until a worker's sweep sends another."""
+    """A lost message costs a few seconds, until a worker looks at the rows unasked."""
     try:
-        app.send_task(WAKE, queue=queue, retry=False)
-    except (KombuError, OSError) as error:
-        logging.getLogger(__name__).warning("The broker did not answer, so jobs wait for it: %s", error)
+        app.send_task(_WAKE, queue=queue, retry=False)
+    except Exception as error:  # the job is stored, so nothing here may fail the request that made it
+        _log.warning("The broker took no message, so a job may start a few seconds late: %s", error)
+
+
+def listen(name: str, queues: Sequence[str], on_message: Callable[[], None]) -> None:
+    """Be a Celery worker for as long as this process lives. It leaves signals alone, so any thread can."""
+
+    @app.task(name=_WAKE)
+    def woken() -> None:
+        on_message()
+
+    options = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    app.WorkController(hostname=name, queues=list(queues), pool_cls="solo", concurrency=1, **options).start()
+    _log.warning("This worker no longer hears the broker, so jobs may start a few seconds late.")

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from tercet import disk
 from tercet.jobs.models import LOCAL, Job, Part, Worker, lease
 
 
@@ -59,7 +60,11 @@ def time_left(job: Job) -> timedelta | None:
 def waiting_for(job: Job) -> str:
     """Why an open job is not moving, or nothing if it is."""
     now = timezone.now()
-    if not job.is_open or job.queue == LOCAL or job.parts.filter(done=False, leased_until__gt=now).exists():
+    if not job.is_open:
+        return ""
+    if disk.is_full():
+        return f"{disk.FULL} This is on hold until there is room on the server."
+    if job.queue == LOCAL or job.parts.filter(done=False, leased_until__gt=now).exists():
         return ""
     if Worker.objects.filter(queue=job.queue, seen__gt=now - lease()).exists():
         return "Waiting for a worker to come free."

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-WORKER_QUEUES = ("default", "models")  # a worker that serves both looks in this order
+WORKER_QUEUES = ("default", "models")
 LOCAL = "local"  # the queue of a job that the process which made it runs
 
 

@@ -12,6 +12,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
+from tercet import disk
 from tercet.errors import TercetError
 from tercet.jobs.control import cancel, end
 from tercet.jobs.models import LOCAL, Job, Part, lease
@@ -96,20 +97,51 @@ def claim(parts: QuerySet[Part]) -> Step | None:
     return None
 
 
+def find_step(part_id: int, *, attempt: int) -> Step | None:
+    """The step that another process claimed, unless it has been superseded since."""
+    part = Part.objects.select_related("job").filter(pk=part_id, attempt=attempt, done=False).first()
+    return Step(part.job, part) if part else None
+
+
 def run(step: Step) -> None:
+    """Run a claimed part in this process. A worker does the same, but has its runner call `perform`."""
+    with renewing(step):
+        cause = perform(step)
+    if cause:
+        fail(step, cause)
+
+
+def perform(step: Step) -> str:
+    """Call the part's handler. Returns why it failed, or nothing if it did not."""
     autodiscover_modules("jobs")
     try:
-        with _renewing(step):
-            _handlers[step.job.kind](step)
+        _handlers[step.job.kind](step)
     except _Superseded:
         pass
-    except (OperationalError, InterfaceError):
-        raise  # the database is away; the lease runs out, and the part is tried again
     except Exception as error:
+        if disk.caused(error):
+            return describe(error)
+        if isinstance(error, OperationalError | InterfaceError):
+            raise  # the database is away; the lease runs out, and the part is tried again
         if not isinstance(error, TercetError | OSError | MemoryError):
             _log.exception("Job %s failed", step.job.pk)
-        if step._current().exists():
-            end(step.job, Job.State.FAILED, _explain(error))
+            kind = type(error).__name__
+            return f"This failed in a way that Tercet did not expect ({kind}). The worker's log has more."
+        return describe(error)
+    return ""
+
+
+def fail(step: Step, cause: str) -> None:
+    if step._current().exists():
+        end(step.job, Job.State.FAILED, cause)
+
+
+@transaction.atomic
+def hand_back(step: Step) -> None:
+    """Free a part for the next worker at once. With no lease left to run out, it counts as no loss."""
+    # The job is locked before its part, as everywhere. Its pace is measured anew, without the pause.
+    Job.objects.filter(pk=step.job.pk).update(paced_at=None)
+    step._current().update(attempt=F("attempt") + 1, leased_until=None)
 
 
 def run_here(job: Job, *, watch: Callable[[Job], None] = lambda job: None) -> Job:
@@ -124,7 +156,8 @@ def run_here(job: Job, *, watch: Callable[[Job], None] = lambda job: None) -> Jo
         raise
     job.refresh_from_db()
     if job.state != Job.State.DONE:
-        raise TercetError(job.error or "This was cancelled.")
+        refusal = disk.DiskFull if job.error.startswith(disk.FULL) else TercetError
+        raise refusal(job.error or "This was cancelled.")
     return job
 
 
@@ -136,18 +169,21 @@ def fail_orphans() -> None:
         end(job, Job.State.FAILED, "The process that was running this was stopped.")
 
 
-def _explain(error: Exception) -> str:
+def describe(error: Exception) -> str:
     if isinstance(error, TercetError):
         return str(error)
+    if disk.caused(error):
+        return disk.explain(error)
     if isinstance(error, MemoryError):
         return "The worker ran out of memory."
     if isinstance(error, OSError):
         return f"The worker could not use its disk: {error.strerror or error}."
-    return f"This failed in a way that Tercet did not expect ({type(error).__name__}). The worker's log has more."
+    return str(error)
 
 
 @contextmanager
-def _renewing(step: Step) -> Iterator[None]:
+def renewing(step: Step) -> Iterator[None]:
+    """Keep the part's lease from running out."""
     stopped = threading.Event()
 
     def renew() -> None:

@@ -2,56 +2,50 @@
 
 import logging
 import os
+import signal
 import socket
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
-from django.db import connection
+from django.db import DatabaseError, InterfaceError, connection
 from django.utils import timezone
 
 from tercet.jobs import running
+from tercet.jobs.children import child, when_let_go
+from tercet.jobs.lanes import Lane, lanes_for, sweep_seconds
 from tercet.jobs.models import Worker, lease
 
+# Stopping takes a moment. This is for a database that is slow to take the parts back.
+_STOP_SECONDS = 20
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _log = logging.getLogger(__name__)
 
 
-def work(queues: Sequence[str]) -> None:
-    from tercet.jobs.broker import WAKE, app, wake
+def work(queues: Sequence[str], *, lifeline: Path | None = None) -> None:
+    """Run jobs until SIGTERM or Ctrl+C, or until the parent lets go of `lifeline`."""
+    from tercet.jobs.broker import listen
 
     name = f"{os.getpid()}@{socket.gethostname()}"
-    busy = threading.Event()
-
-    @app.task(name=WAKE)
-    def drain() -> None:
-        busy.set()
-        try:
-            while step := next(filter(None, (_claim(queue) for queue in queues)), None):
-                running.run(step)
-        finally:
-            busy.clear()
-            connection.close()
-
-    def sweep() -> None:
-        while True:
-            try:
-                _sign(name, queues)
-                running.fail_orphans()
-                for queue in queues:
-                    if not busy.is_set() and running.claimable().filter(job__queue=queue).exists():
-                        wake(queue)
-            except Exception as error:
-                _log.warning("The sweep failed, and will be tried again: %s", error)
-                connection.close()
-            time.sleep(min(3, lease().total_seconds() / 4))
-
-    threading.Thread(target=sweep, daemon=True).start()
-    # The solo pool, because CUDA does not survive a fork and a model should stay loaded between parts.
-    options = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True, "quiet": True}
-    app.Worker(hostname=name, queues=list(queues), pool_cls="solo", loglevel="WARNING", **options).start()
+    stopping = threading.Event()
+    lanes = lanes_for(queues, stopping=stopping)
+    threads = [*lanes, threading.Thread(target=_sweep, args=(name, queues, stopping), daemon=True)]
+    if lifeline:
+        when_let_go(lifeline, stopping.set)
+    with _noting_signals() as received:
+        for thread in threads:
+            thread.start()
+        threading.Thread(target=listen, args=(name, queues, lambda: _wake(lanes)), daemon=True).start()
+        while not received and not stopping.wait(0.1):
+            pass
+        stopping.set()
+        _wake(lanes)
+        deadline = time.monotonic() + _STOP_SECONDS
+        for thread in threads:
+            thread.join(max(0, deadline - time.monotonic()))
 
 
 def alive_here() -> bool:
@@ -59,41 +53,19 @@ def alive_here() -> bool:
     return here.filter(seen__gt=timezone.now() - lease()).exists()
 
 
-def _claim(queue: str) -> running.Step | None:
-    return running.claim(running.claimable().filter(job__queue=queue))
-
-
-def _sign(name: str, queues: Sequence[str]) -> None:
-    now = timezone.now()
-    if not Worker.objects.filter(name=name).update(seen=now):
-        Worker.objects.filter(seen__lt=now - 10 * lease()).delete()
-        Worker.objects.bulk_create(Worker(name=name, queue=queue, seen=now) for queue in queues)
-
-
-def exit_with_parent() -> None:
-    """The parent holds our standard input open, so it closes however the parent ends."""
-
-    def watch() -> None:
-        os.read(0, 1)
-        os._exit(0)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
 @contextmanager
 def embedded_worker() -> Iterator[None]:
     """Run a worker as a child process, and start it again whenever it dies."""
-    # -P, or a folder of the user's called `evaluation` would shadow ours.
-    command = [sys.executable, "-P", "-m", "tercet", "worker", "--embedded"]
     stopped = threading.Event()
 
     def supervise() -> None:
         while not stopped.is_set():
-            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
-                while child.poll() is None and not stopped.wait(0.5):
-                    pass
+            try:
+                ending = f"ended with status {_run_embedded(stopped)}"
+            except OSError as error:
+                ending = f"could not be started ({error.strerror})"
             if not stopped.wait(1):
-                _log.warning("The worker ended with status %s. Starting another.", child.returncode)
+                _log.warning("The worker %s. Starting another.", ending)
 
     supervisor = threading.Thread(target=supervise, daemon=True)
     supervisor.start()
@@ -101,4 +73,49 @@ def embedded_worker() -> Iterator[None]:
         yield
     finally:
         stopped.set()
-        supervisor.join(5)
+        supervisor.join()
+
+
+def _run_embedded(stopped: threading.Event) -> int:
+    command = ["tercet", "worker", "--embedded"]
+    with child(command, patience=_STOP_SECONDS + 2, stdin=subprocess.DEVNULL) as process:
+        while process.poll() is None and not stopped.wait(0.5):
+            pass
+    return process.returncode
+
+
+@contextmanager
+def _noting_signals() -> Iterator[list[int]]:
+    """A list and not an event, whose lock the interrupted code may be holding."""
+    received: list[int] = []
+    usual = [signal.signal(number, lambda number, _: received.append(number)) for number in _STOP_SIGNALS]
+    try:
+        yield received
+    finally:
+        for number, handler in zip(_STOP_SIGNALS, usual, strict=True):
+            signal.signal(number, handler)
+
+
+def _wake(lanes: Sequence[Lane]) -> None:
+    for lane in lanes:
+        lane.woken.set()
+
+
+def _sweep(name: str, queues: Sequence[str], stopping: threading.Event) -> None:
+    while not stopping.is_set():
+        try:
+            _sign(name, queues)
+            running.fail_orphans()
+        except Exception as error:
+            _log.warning("The sweep failed, and will be tried again: %s", running.describe(error))
+            connection.close()
+        stopping.wait(sweep_seconds())
+    with suppress(DatabaseError, InterfaceError):  # the sign then grows old by itself
+        Worker.objects.filter(name=name).delete()
+
+
+def _sign(name: str, queues: Sequence[str]) -> None:
+    now = timezone.now()
+    if not Worker.objects.filter(name=name).update(seen=now):
+        Worker.objects.filter(seen__lt=now - 10 * lease()).delete()
+        Worker.objects.bulk_create(Worker(name=name, queue=queue, seen=now) for queue in queues)

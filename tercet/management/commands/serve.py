@@ -7,9 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
-from django.core.wsgi import get_wsgi_application
 from django.db import connection
-from waitress.server import create_server
 
 from annotate.accounts import setup_link
 from annotate.invites import create_invite, invite_path
@@ -19,6 +17,7 @@ from tercet.command import TercetCommand
 from tercet.demo import ensure_demo
 from tercet.errors import TercetError
 from tercet.jobs.worker import embedded_worker
+from tercet.webserver import web_server
 
 
 class Command(TercetCommand):
@@ -47,26 +46,21 @@ class Command(TercetCommand):
             if ":" in host
             else host
         )
-        datafolder.remember_address(f"http://{shown}:{port}")
-        server = create_server(
-            get_wsgi_application(),
-            sockets=[listener],
-            threads=6,
-            connection_limit=900,
-            asyncore_use_poll=True,
-            max_request_body_size=LARGEST_REQUEST,
-            ident="Tercet",
-            clear_untrusted_proxy_headers=not settings.BEHIND_PROXY,
-        )
+        address = f"http://{shown}:{port}"
+        server = web_server(listener, largest_request=LARGEST_REQUEST)
         datafolder.mark_in_use()
-        self._announce(demo=demo)
+        if not datafolder.claim_address(address):
+            self.note(
+                "Another site is running on this data folder. While it does, commands print links to "
+                f"{datafolder.site_address()}."
+            )
+        self._announce(settings.PUBLIC_URL or address, demo=demo)
         connection.close()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         with nullcontext() if settings.REDIS_URL else embedded_worker():
             server.run()
 
-    def _announce(self, *, demo: bool) -> None:
-        address = datafolder.site_address()
+    def _announce(self, address: str, *, demo: bool) -> None:
         self.note(f"Data is kept in {settings.DATA_DIR}. Ctrl+C stops the site.")
         lines = [f"Tercet is running at {address}/"]
         if link := setup_link():

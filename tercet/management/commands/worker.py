@@ -1,4 +1,5 @@
 import argparse
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -7,7 +8,7 @@ from tercet import datafolder
 from tercet.command import TercetCommand
 from tercet.errors import TercetError
 from tercet.jobs.models import WORKER_QUEUES
-from tercet.jobs.worker import alive_here, exit_with_parent, work
+from tercet.jobs.worker import alive_here, work
 
 
 class Command(TercetCommand):
@@ -18,17 +19,15 @@ class Command(TercetCommand):
         parser.add_argument(
             "--check", action="store_true", help="only ask whether one is running on this host"
         )
-        parser.add_argument("--embedded", action="store_true", help=argparse.SUPPRESS)
+        parser.add_argument("--embedded", type=Path, dest="lifeline", help=argparse.SUPPRESS)
 
-    def handle(self, *, queue: str | None, check: bool, embedded: bool, **_: Any) -> None:
+    def handle(self, *, queue: str | None, check: bool, lifeline: Path | None, **_: Any) -> None:
         if check:
             if not alive_here():
                 raise TercetError("No worker on this host has shown a sign of life lately.")
             return
         queues = [queue] if queue else WORKER_QUEUES
-        if embedded:
-            exit_with_parent()
-        else:
+        if not lifeline:
             datafolder.mark_in_use()
             self.note(f"Waiting for jobs on: {', '.join(queues)}. Ctrl+C stops this worker.")
-        work(queues)
+        work(queues, lifeline=lifeline)
