@@ -40,9 +40,13 @@ def save_upload(owner: _Owner, file: UploadedFile) -> Upload:
     datafolder.clear_old("uploads")
     token = secrets.token_hex(12)
     upload = Upload(token, _path(owner, token), file.name or "")
-    with upload.path.open("wb") as target:
-        target.writelines(file.chunks())
-    upload.path.with_suffix(".name").write_text(upload.name, encoding="utf-8")
+    try:
+        with upload.path.open("wb") as target:
+            target.writelines(file.chunks())
+        upload.path.with_suffix(".name").write_text(upload.name, encoding="utf-8")
+    except OSError:
+        upload.remove()  # or the half that fitted would keep the disk full for a day
+        raise
     return upload
 
 

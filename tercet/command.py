@@ -4,12 +4,13 @@ import gc
 import json
 import sys
 from argparse import ArgumentTypeError
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError, OperationalError, connection
 
-from tercet import datafolder
+from tercet import datafolder, disk
 from tercet.errors import TercetError
 
 
@@ -39,15 +40,10 @@ class TercetCommand(BaseCommand):
             super().execute(*args, **options)
         except BrokenPipeError:
             sys.exit(141)  # the reader, `head` say, has seen enough
-        except (TercetError, OSError, OperationalError) as error:
-            sys.exit(_explain(error))
-        except DatabaseError as error:
-            if type(error) is not DatabaseError or connection.vendor != "sqlite":
-                raise
-            sys.exit(
-                f"The database is damaged ({error}). Move {connection.settings_dict['NAME']} and the files named "
-                "like it to another folder, and then run: tercet restore FILE"
-            )
+        except Exception as error:
+            if message := _explain(error, output=options.get("output")):
+                sys.exit(message)
+            raise
 
     def note(self, text: str) -> None:
         self.stderr.write(text, style_func=str)
@@ -62,9 +58,19 @@ def whole_number(text: str) -> int:
     return int(text)
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: Exception, *, output: str | Path | None) -> str:
+    """Nothing if the error is a fault of Tercet's, which deserves its traceback."""
+    if isinstance(error, TercetError):
+        return str(error)
+    if disk.caused(error):
+        return disk.explain(error, target=Path(output).absolute().parent if output else None)
     if isinstance(error, OperationalError):
         return f"The database did not answer: {error}"
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}."
-    return str(error)
+    if isinstance(error, OSError):
+        return f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    if type(error) is DatabaseError and connection.vendor == "sqlite":
+        return (
+            f"The database is damaged ({error}). Move {connection.settings_dict['NAME']} and the files named "
+            "like it to another folder, and then run: tercet restore FILE"
+        )
+    return ""

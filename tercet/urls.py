@@ -4,6 +4,9 @@ from django.views.i18n import set_language
 
 from tercet import views
 
+handler400 = views.bad_request
+handler500 = views.server_error
+
 urlpatterns = [
     path("healthz", views.health),
     path("language/", login_not_required(set_language), name="set_language"),

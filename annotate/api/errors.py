@@ -8,6 +8,7 @@ from django.db import InterfaceError, OperationalError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from tercet import disk
 from tercet.errors import Conflict, Forbidden, TercetError
 
 _STATUSES = (
@@ -20,6 +21,9 @@ _STATUSES = (
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if disk.caused(error):
+        logging.getLogger(__name__).warning("%s", disk.explain(error))
+        return Response(disk.api_answer(), 503, headers={"Retry-After": "30"})
     if isinstance(error, OperationalError | InterfaceError):
         logging.getLogger(__name__).warning("The database did not answer: %s", error)
         return Response(
