@@ -57,8 +57,10 @@ def _disk_full(request: HttpRequest) -> HttpResponse:
             "and go back and try again once there is room."
         ),
     }
-    # Without the request, whose user would be read from a database that may not open.
-    return HttpResponse(render_to_string("tercet/notice.html", context), status=503)
+    try:
+        return render(request, "tercet/notice.html", context, status=503)
+    except DatabaseError:  # it does not even open, so the page cannot say who is logged in
+        return HttpResponse(render_to_string("tercet/notice.html", context), status=503)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

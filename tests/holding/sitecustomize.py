@@ -1,14 +1,14 @@
 """Python runs this at start-up in the processes of a test that puts this folder on PYTHONPATH.
 
-It holds a job where no signal handler and no other thread can run, as in a long call into a model's library.
+It holds a job in a call that lets no other thread of its process run, as a model's library may.
 The test makes a file `hold-KIND` in the data folder, and a held process writes its id to `held-KIND`.
 Jobs that need a model are replaced by that wait. Imports, exports and releases are real, and are held midway.
 """
 
 import ctypes
 import os
-import signal
 import sys
+import time
 from pathlib import Path
 
 DATA = Path(os.environ["TERCET_DATA_DIR"])
@@ -19,8 +19,9 @@ def hold(kind):
         return
     (DATA / "holder").write_text(str(os.getpid()))
     (DATA / "holder").replace(DATA / f"held-{kind}")
-    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    ctypes.PyDLL(None).sleep(100)  # PyDLL keeps the interpreter's lock
+    deadline = time.monotonic() + 100
+    while time.monotonic() < deadline:  # a signal cuts a sleep short
+        ctypes.PyDLL(None).sleep(100)  # PyDLL keeps the interpreter's lock
 
 
 def stand_in(step):
