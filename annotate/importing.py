@@ -60,6 +60,8 @@ def import_file(
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
         imported = project.imports.filter(checksum=checksum, done=True)
         if earlier := imported.first():
+            if not dry_run:  # that import may have been stopped just before it said so
+                signals.imported.send(Import, project=project)
             return Imported(reading.report, earlier)
         if dry_run:
             _compare(project, reading, only_new=only_new)
@@ -115,7 +117,8 @@ def _compare(project: Project, reading: Reading, *, only_new: bool) -> set[int]:
 @contextmanager
 def _batch(project: Project, report: Report, checksum: str) -> Iterator[Import]:
     # The same file again is a retry, and need not wait for its killed forerunner to be given up.
-    given_up = Q(touched__lt=timezone.now() - _ABANDONED_AFTER) | Q(checksum=checksum)
+    # One with no checksum was being removed, and whoever did that may have been stopped too.
+    given_up = Q(touched__lt=timezone.now() - _ABANDONED_AFTER) | Q(checksum__in=[checksum, ""])
     for abandoned in project.imports.filter(given_up, done=False):
         _discard(abandoned)
     try:

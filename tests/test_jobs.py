@@ -100,6 +100,12 @@ def test_the_draft_of_a_stopped_export_is_cleared_away(lead, settings, tmp_path)
     assert not draft.exists()
 
 
+def test_an_import_goes_on_after_a_stop_while_it_cleared_away_its_last_attempt(project):
+    project.imports.create(name="rows.jsonl", checksum="", item_count=2)  # as that clearing leaves it
+    import_rows(project, pairs(2))
+    assert Item.of(project).count() == 2
+
+
 def test_cancelling_stops_a_job_and_resuming_repeats_nothing(job):
     running.run(claim())
     under_way = claim()

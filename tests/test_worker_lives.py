@@ -168,12 +168,12 @@ def test_a_part_that_keeps_killing_its_process_fails_and_the_worker_goes_on(site
 
 
 @pytest.mark.both_databases
-def test_an_import_and_an_export_that_are_stopped_midway_end_rightly(site):
+def test_an_import_an_export_and_a_release_that_are_stopped_midway_end_rightly(site):
     scratch = site.folder / "tmp"
     scratch.mkdir()
     site.environment["TMPDIR"] = str(scratch)
     rows = pairs(ITEMS, author=None, **{f"Annotator {n}": "Neutral" for n in (1, 2, 3)})
-    hold(site, "import", "export")
+    hold(site, "import", "export", "release")
     site.serve()
 
     def restart_during(kind):
@@ -194,6 +194,13 @@ def test_an_import_and_an_export_that_are_stopped_midway_end_rightly(site):
     assert outcome(site, job) == ("done", "")
     exported = csv_rows(site.data / "exports" / f"{job}-gold.csv")
     assert [row["Premise"] for row in exported] == [row["premise"] for row in rows]
+
+    (job,) = start(site, ("release", "default", {"shares": [["train", 80], ["test", 20]], "seed": 1}))
+    restart_during("release")
+    assert outcome(site, job) == ("done", "")
+    sizes = site.query("SELECT split, count(*) FROM adjudicate_releaseditem GROUP BY split")
+    assert dict(sizes) == {"train": ITEMS * 8 // 10, "test": ITEMS * 2 // 10}
+    assert site.query("SELECT number FROM adjudicate_release") == [(1,)]
 
 
 def test_damaged_files_of_the_embedded_broker_stop_nothing(site):

@@ -121,7 +121,7 @@ async function call(method, url, body) {
   if (response.status === 401) trouble = "login";
   else if (response.ok && trouble === "login") trouble = "";
   if (!response.ok && ![400, 404, 409].includes(response.status)) {
-    if (response.status === 403) refuse(data);
+    if (response.status === 403 || data.code === "disk_full") refuse(data);
     throw new Error(data.detail);
   }
   if (!response.ok) refuse(data);
