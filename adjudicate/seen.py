@@ -42,4 +42,4 @@ def _describe(event: Event, item: Item) -> str:
         what += " by a voter"  # whose name Review hides
     elif event.by:
         what = f"{event.by.name} {what[0].lower()}{what[1:]}"
-    return f"{what}: {quote(event.text, limit=200)}." if event.text else f"{what}."
+    return f"{what}: {quote(event.text, limit=200)}" if event.text else f"{what}."

@@ -114,7 +114,7 @@ def test_a_stale_action_is_refused_and_says_what_changed(project, voters, lead, 
     act(rita, "rule", label="Other", reason="Unrelated.")
     page = act(lead, "accept", tab=tab, query="?from=1", reason="Looks fine")
     assert verdicts(project, tmp_path) == [("Other", "No")]
-    assert 'changed while you had it open. Rita ruled (Other): "Unrelated."' in page
+    assert 'changed while you had it open. Rita ruled (Other): "Unrelated." Look' in page
     assert "Premise 0." in page
     tab = open_item(rita)
     voters["Ann"].vote(voters["Ann"].pair, "Entailment")
