@@ -11,6 +11,7 @@ from annotate.tasks import UNDECIDED, Task
 from tercet.text import fold, quote, suggest
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")
 _YES = frozenset({"yes", "y", "true", "1", "ano", "pravda", "si", "vero"})
 _NO = frozenset({"no", "n", "false", "0", "nie", "nepravda", "falso"})
 # SNLI writes a dash, and the Hub -1, where there is no majority.
@@ -90,10 +91,8 @@ def number(cell: Any) -> float | None:
     if is_empty(cell):
         return None
     text = word(cell)
-    if (
-        not re.fullmatch(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?", text)
-        or len(text) > 100
-    ):
+    # The length comes first, because the pattern takes quadratic time over a long run of digits.
+    if len(text) > 100 or not _NUMBER.fullmatch(text):
         raise Refusal(f"{quote(text)} is not a number.")
     return float(text.replace(",", "."))
 

@@ -63,6 +63,12 @@ def lines(path: Path, encoding: str) -> Iterator[str]:
             yield line
 
 
+def blocks(path: Path, encoding: str) -> Iterator[str]:
+    with _opened(path, encoding) as file:
+        while block := file.read(1 << 16):
+            yield block
+
+
 def whole_text(path: Path, encoding: str, *, limit: int = -1) -> str:
     with _opened(path, encoding) as file:
         return file.read(limit)

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from annotate.reading.decoding import lines
-from annotate.reading.limits import MAX_LINE, MAX_ROWS
+from annotate.reading.limits import MAX_LINE, MAX_ROW, MAX_ROWS
 from annotate.reading.report import Refusal
 from annotate.reading.table import HEADER_WITHIN, Table, find_header, grid_table
 
@@ -56,17 +56,28 @@ def _line_breaks(path: Path) -> int:
 def _grid(
     path: Path, encoding: str, separator: str, literal_quotes: bool, spaced: bool = False
 ) -> Iterator[list[str]]:
+    row = 0
+    length = 0  # of the row that is being read
+
+    def counted_lines() -> Iterator[str]:
+        nonlocal length
+        for line in lines(path, encoding):
+            length += len(line)
+            if length > MAX_ROW:
+                raise Refusal(f"This row is longer than the limit of {MAX_ROW:,} characters.", row=row + 1)
+            yield line
+
     reader = csv.reader(
-        lines(path, encoding),
+        counted_lines(),
         delimiter=separator,
         quoting=csv.QUOTE_NONE if literal_quotes else csv.QUOTE_MINIMAL,
         skipinitialspace=spaced,
         strict=True,
     )
-    row = 0
     try:
         for cells in reader:
             row += 1
+            length = 0
             yield cells
     except csv.Error:
         raise Refusal(

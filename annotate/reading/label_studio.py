@@ -22,18 +22,24 @@ def vote_rows(tasks: Iterable[Row], is_label: Callable[[str], bool]) -> Iterator
         try:
             if isinstance(task, Refusal):
                 raise task
-            yield from [(number, row) for row in _rows(task, is_label)]
+            item = _item(task)
+            votes = _votes(task, is_label)
+            yield from ((number, item | vote) for vote in votes)
         except Refusal as refusal:
             yield number, refusal
         except (KeyError, TypeError, AttributeError):
             yield number, Refusal("This is not a task as Label Studio exports it.")
 
 
-def _rows(task: dict[str, Any], is_label: Callable[[str], bool]) -> list[dict[str, Any]]:
+def _item(task: dict[str, Any]) -> dict[str, Any]:
     item = {f"data.{key}" if names.plain(key) in _OURS else key: value for key, value in task["data"].items()}
     if not any(names.plain(key) in names.ROLES["id"] for key in item):
         item["id"] = task.get("id")
-    rows = []
+    return item
+
+
+def _votes(task: dict[str, Any], is_label: Callable[[str], bool]) -> list[dict[str, Any]]:
+    votes = []
     for annotation in task.get("annotations", ()):
         chosen = [
             choice for part in annotation["result"] for choice in part.get("value", {}).get("choices", [])
@@ -50,5 +56,5 @@ def _rows(task: dict[str, Any], is_label: Callable[[str], bool]) -> list[dict[st
         person = annotation.get("completed_by")
         name = person.get("email") or person.get("id") if isinstance(person, dict) else person
         voter = f"Label Studio user {name}" if isinstance(name, int) else name
-        rows.append({**item, "annotator": voter, "label": chosen[0]})
-    return rows or [{**item, "annotator": None, "label": None}]
+        votes.append({"annotator": voter, "label": chosen[0]})
+    return votes or [{"annotator": None, "label": None}]

@@ -8,29 +8,31 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from annotate.reading.limits import MAX_BYTES, MAX_ROWS, TOO_LARGE, TOO_MANY_ROWS
+from annotate.reading.allowance import CONTAINER_BYTES, VALUE_BYTES, Allowance
+from annotate.reading.limits import MAX_COLUMNS, TOO_MANY_COLUMNS
+from annotate.reading.parquet_size import safe_batch_size
 from annotate.reading.report import Refusal
 from annotate.reading.table import Row, Table
 
 _DAMAGED = "This is not a Parquet file, or it is damaged."
 
 
-def read_parquet(path: Path) -> Table:
+def read_parquet(path: Path, allowance: Allowance) -> Table:
     try:
         with pq.ParquetFile(path) as file:
-            schema, metadata = file.schema_arrow, file.metadata
-    except (pa.ArrowException, OSError):
+            schema = file.schema_arrow
+            allowance.check_rows(file.metadata.num_rows)
+            if len(schema.names) > MAX_COLUMNS:
+                raise Refusal(TOO_MANY_COLUMNS)
+            batch_size = safe_batch_size(path, file, allowance)
+    except (pa.ArrowException, OSError, ValueError):
         raise Refusal(_DAMAGED) from None
-    if metadata.num_rows > MAX_ROWS:
-        raise Refusal(TOO_MANY_ROWS)
-    if sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups)) > MAX_BYTES:
-        raise Refusal(TOO_LARGE)
     if len(set(schema.names)) < len(schema.names):
         raise Refusal("Two columns have the same name. Rename one.")
     classes = _class_names(schema)
 
     def rows() -> Iterator[Row]:
-        for number, cells in enumerate(_records(path), 1):
+        for number, cells in enumerate(_records(path, batch_size, allowance), 1):
             for column, names in classes.items():
                 cells[column] = names.get(cells[column], cells[column])
             yield number, cells
@@ -39,17 +41,24 @@ def read_parquet(path: Path) -> Table:
     return Table(rows, notes, schema.names)
 
 
-def _records(path: Path) -> Iterator[dict[str, Any]]:
-    unpacked = 0
+def _records(path: Path, batch_size: int, allowance: Allowance) -> Iterator[dict[str, Any]]:
     try:
         with pq.ParquetFile(path) as file:
-            for batch in file.iter_batches(1000):
-                unpacked += batch.nbytes  # a repeated value is stored once, so the file's own figure is low
-                if unpacked > MAX_BYTES:
-                    raise Refusal(TOO_LARGE)
+            for batch in file.iter_batches(batch_size):
+                allowance.check_at_once(batch.nbytes + sum(map(_size_in_python, batch.columns)))
                 yield from batch.to_pylist()
-    except (pa.ArrowException, OSError, ValueError):
+    except (pa.ArrowException, OSError, ValueError, OverflowError):
         raise Refusal(_DAMAGED) from None
+
+
+def _size_in_python(array: pa.Array) -> int:
+    """What values take beyond their own bytes, of which an empty list or a null has next to none."""
+    if isinstance(array, pa.ExtensionArray):
+        return _size_in_python(array.storage)
+    if not array.type.num_fields:
+        return VALUE_BYTES * len(array)
+    parts = array.flatten() if isinstance(array, pa.StructArray) else [array.values]
+    return CONTAINER_BYTES * len(array) + sum(map(_size_in_python, parts))
 
 
 def _class_names(schema: pa.Schema) -> dict[str, dict[int, str]]:
@@ -58,5 +67,5 @@ def _class_names(schema: pa.Schema) -> dict[str, dict[int, str]]:
         features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
         labelled = [column for column in schema.names if "names" in features.get(column, ())]
         return {column: dict(enumerate(features[column]["names"])) for column in labelled}
-    except (KeyError, TypeError, ValueError, AttributeError):
+    except (KeyError, TypeError, ValueError, AttributeError, RecursionError):
         return {}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
 
-from annotate.reading.limits import MAX_COLUMNS, MAX_ROWS, TOO_MANY_ROWS
+from annotate.reading.limits import MAX_COLUMNS, MAX_ROWS, TOO_MANY_COLUMNS, TOO_MANY_ROWS
 from annotate.reading.names import plain
 from annotate.reading.report import Problem, Refusal
 
@@ -56,7 +56,7 @@ def sample_columns(table: Table) -> dict[str, list[Any]]:
             elif not is_empty(cell):
                 values.append(cell)
         if len(samples) > MAX_COLUMNS:
-            raise Refusal(f"This file has more than the limit of {MAX_COLUMNS} columns.")
+            raise Refusal(TOO_MANY_COLUMNS)
     return samples
 
 
@@ -64,7 +64,7 @@ def find_header(grid: Iterable[Sequence[str]], known: frozenset[str]) -> tuple[t
     """How much the best row looks like a header, and its index. Titles and notes may stand above it."""
     scores = [
         (len({plain(cell[:100]) for cell in cells} & known), len({cell for cell in cells if cell.strip()}))
-        for cells in islice(grid, HEADER_WITHIN)
+        for cells in map(set, islice(grid, HEADER_WITHIN))
     ]
     if not scores:
         return (0, 0), 0
@@ -95,7 +95,7 @@ def grid_table(grid: Callable[[], Iterator[Sequence[Any]]], *, header: int) -> T
 
 def _unique_headings(titles: Sequence[str]) -> list[str]:
     if len(titles) > MAX_COLUMNS:
-        raise Refusal(f"This file has more than the limit of {MAX_COLUMNS} columns.")
+        raise Refusal(TOO_MANY_COLUMNS)
     headings: list[str] = []
     for place, title in enumerate(titles, 1):
         heading = base = title.strip() or f"(column {place})"

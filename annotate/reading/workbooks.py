@@ -1,65 +1,64 @@
 """Excel workbooks."""
 
-import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
+from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from annotate.reading.limits import MAX_BYTES, MAX_CELLS, TOO_LARGE
+from annotate.reading.allowance import Allowance
 from annotate.reading.report import Refusal
 from annotate.reading.table import HEADER_WITHIN, NoValue, Table, find_header, grid_table
+from annotate.reading.workbook_survey import Survey
 from tercet.text import fold, quote, suggest
 
 _OPTION = "--sheet NAME"
-_INDEX_PARTS = ("workbook.xml", "_rels/workbook.xml.rels")
-_VALUELESS = re.compile(
-    rb'<c r="([A-Z]+)(\d+)"(?:[^>]* t="e"|(?![^>]* t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>)'
+_DAMAGED = "This is not an .xlsx workbook, or it is damaged or has a password."
+# zipfile raises RuntimeError for a password, and for a kind of compression that it does not know.
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ExpatError,
+    EOFError,
+    LookupError,
+    RuntimeError,
+    ValueError,
 )
 
 
-def read_workbook(path: Path, *, known: frozenset[str], sheet: str) -> Table:
+def read_workbook(path: Path, *, known: frozenset[str], sheet: str, allowance: Allowance) -> Table:
     try:
-        _check_size(path)
-        with path.open("rb") as file:
+        with zipfile.ZipFile(path) as archive, path.open("rb") as file:
+            survey = Survey(archive, allowance)
             book = CalamineWorkbook.from_filelike(file)
-        name, header = _choose_sheet(book, known, sheet)
-        grid = _grid(book.get_sheet_by_name(name), _valueless_cells(path, name))
-    except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError):
-        raise Refusal("This is not an .xlsx workbook, or it is damaged or has a password.") from None
+            valueless = {name: survey.check_sheet(name) for name in _candidates(book, sheet)}
+        sheets = {name: book.get_sheet_by_name(name) for name in valueless}
+        name, header = _choose_sheet(sheets, known)
+        grid = _grid(sheets[name], valueless[name])
+    except _DAMAGE:
+        raise Refusal(_DAMAGED) from None
     table = grid_table(lambda: iter(grid), header=header)
     table.notes.insert(0, f"The sheet is {quote(name)}.")
     return table
 
 
-def _check_size(path: Path) -> None:
-    """A sheet is held in memory as a full rectangle, however few of its cells are used."""
-    with zipfile.ZipFile(path) as archive:
-        if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-            raise Refusal(TOO_LARGE)
-        for name in archive.namelist():
-            with archive.open(name) as part:
-                corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', part.read(4000))
-            if corner and _column_number(corner[1]) * int(corner[2]) > MAX_CELLS:
-                reach = (corner[1] + corner[2]).decode()
-                raise Refusal(
-                    f"A sheet reaches to {reach}, past the limit of {MAX_CELLS:,} cells. Save it as CSV."
-                )
-
-
-def _choose_sheet(book: CalamineWorkbook, known: frozenset[str], wanted: str) -> tuple[str, int]:
+def _candidates(book: CalamineWorkbook, wanted: str) -> list[str]:
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    if wanted:
-        names = [sheet.name for sheet in sheets if fold(sheet.name) == fold(wanted)]
-        if not names:
-            advice = suggest(wanted, [sheet.name for sheet in sheets])
-            raise Refusal(f"There is no sheet {quote(wanted)}. {advice}", option=_OPTION)
-    else:
-        names = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    headers = {name: find_header(_head(book.get_sheet_by_name(name)), known) for name in names}
+    if not wanted:
+        return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    names = [sheet.name for sheet in sheets if fold(sheet.name) == fold(wanted)]
+    if not names:
+        advice = suggest(wanted, [sheet.name for sheet in sheets])
+        raise Refusal(f"There is no sheet {quote(wanted)}. {advice}", option=_OPTION)
+    return names
+
+
+def _choose_sheet(sheets: dict[str, CalamineSheet], known: frozenset[str]) -> tuple[str, int]:
+    headers = {name: find_header(_head(sheet), known) for name, sheet in sheets.items()}
     # A sheet of notes may happen to hold one of our words, but hardly two in a row.
     tables = [name for name, ((recognised, _), _) in headers.items() if recognised > 1]
     tables = tables or [name for name, ((_, filled), _) in headers.items() if filled]
@@ -77,26 +76,7 @@ def _head(sheet: CalamineSheet) -> Iterator[list[str]]:
         yield [str(cell) for cell in row]
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _valueless_cells(path: Path, sheet: str) -> Iterator[tuple[int, int]]:
-    """Errors, and formulas that were saved without their result. calamine reads both as empty."""
-    with zipfile.ZipFile(path) as archive:
-        book, links = (ElementTree.fromstring(archive.read(f"xl/{part}")) for part in _INDEX_PARTS)
-        targets = {link.get("Id"): link.get("Target", "") for link in links}
-        entry = next(entry for entry in book.iterfind(".//{*}sheet") if entry.get("name") == sheet)
-        target = next(targets[value] for key, value in entry.items() if key.endswith("}id"))
-        with archive.open(target[1:] if target.startswith("/") else f"xl/{target}") as part:
-            rest = b""
-            while block := part.read(1 << 22):
-                rows, _, rest = (rest + block).rpartition(b"</row>")
-                for letters, row in _VALUELESS.findall(rows):
-                    yield int(row) - 1, _column_number(letters) - 1
-
-
-def _grid(sheet: CalamineSheet, valueless: Iterator[tuple[int, int]]) -> list[list[Any]]:
+def _grid(sheet: CalamineSheet, valueless: list[tuple[int, int]]) -> list[list[Any]]:
     grid: list[list[Any]] = sheet.to_python(skip_empty_area=False)
     for row in grid:
         # Excel has only one kind of number.
@@ -104,8 +84,19 @@ def _grid(sheet: CalamineSheet, valueless: Iterator[tuple[int, int]]) -> list[li
     for top, left in valueless:
         if top < len(grid) and left < len(grid[top]):
             grid[top][left] = NoValue()
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
-        for row in grid[top : bottom + 1]:
-            if left < len(row):
-                row[left : right + 1] = [grid[top][left]] * len(row[left : right + 1])
+    _fill_merged(grid, sheet)
     return grid
+
+
+def _fill_merged(grid: list[list[Any]], sheet: CalamineSheet) -> None:
+    width = len(grid[0]) if grid else 0
+    unfilled = 2 * width * len(grid)  # only ranges that overlap many times can use this up
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or []:
+        if left >= width:
+            continue
+        for row in grid[top : bottom + 1]:
+            length = len(row[left : right + 1])
+            row[left : right + 1] = [grid[top][left]] * length
+            unfilled -= max(length, 1)
+        if unfilled < 0:
+            raise Refusal("Merged cells overlap in this sheet. Unmerge them, or save it as CSV.")
