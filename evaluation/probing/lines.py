@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from annotate.reading import decoding
+from annotate.reading.allowance import Allowance, text_size, too_much
 from annotate.reading.formats import unpack
 from annotate.reading.limits import (
     MAX_BYTES,
@@ -17,19 +18,27 @@ from evaluation.probing.tasks import ProbingError
 
 _GZIP = b"\x1f\x8b"
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1", b"%PDF", b"{\\rtf")
+# Unlike an import, probing holds every text in memory. So a gzipped file may grow less than an import's may.
+_LEAST_ALLOWED = 20_000_000
+_MOST_GROWTH = 25
+_LINE_BYTES = 50  # what a line counts for besides its text
 
 
 def numbered_lines(path: Path, *, name: str, language: str, encoding: str) -> Iterator[tuple[int, str]]:
     """A text file's lines, gzipped or not, without their endings."""
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            if _opening(path).startswith(_GZIP):
-                path = unpack(path, Path(scratch) / "unpacked")
+            allowance = Allowance.of(path)
+            is_gzipped = _opening(path).startswith(_GZIP)
+            if is_gzipped:
+                path = unpack(path, Path(scratch) / "unpacked", allowance)
             if _opening(path).startswith(_NOT_TEXT):
                 raise Refusal("This is a workbook, a document or an archive. Save it as plain UTF-8 text.")
             if path.stat().st_size > MAX_BYTES:
                 raise Refusal(TOO_LARGE)
             chosen = decoding.choose_encoding(path, language=language, given=encoding)
+            if is_gzipped:
+                _check_growth(decoding.lines(path, chosen), packed_size=allowance.size)
             for number, line in enumerate(_ending_in_line_feeds(decoding.lines(path, chosen)), start=1):
                 if "\0" in line:
                     raise ProbingError(
@@ -42,6 +51,15 @@ def numbered_lines(path: Path, *, name: str, language: str, encoding: str) -> It
         raise ProbingError(f"{name}: {refusal.problem.text}{option}") from None
     except OSError as error:
         raise ProbingError(f"{name} cannot be read ({error.strerror}).") from None
+
+
+def _check_growth(lines: Iterator[str], *, packed_size: int) -> None:
+    allowed = max(_LEAST_ALLOWED, _MOST_GROWTH * packed_size)
+    size = 0
+    for line in lines:
+        size += _LINE_BYTES + text_size(line)
+        if size > allowed:
+            raise too_much(f"unpacks to more than {allowed // 10**6:,} MB")
 
 
 def _opening(path: Path) -> bytes:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
+from annotate.reading.limits import MAX_TEXT
 from evaluation.probing.building._texts import Text, tree_depth
 from evaluation.probing.tasks import ProbingError
 from tercet.text import counted, quote
@@ -27,12 +28,19 @@ def read_conllu(
     for filled, block in groupby(lines, key=lambda numbered: bool(numbered[1].strip())):
         own_id, start = "", 0
         words: list[list[str]] = []
+        length = 0  # with a space after each word
         for number, line in block if filled else ():
             start = start or number
             if line.startswith("#"):
                 own_id = match[1] if (match := _OWN_ID.fullmatch(line)) else own_id
             elif cells := _word(line, expected=len(words) + 1, where=f"{name}, line {number}"):
                 words.append(cells)
+                length += len(cells[1]) + 1
+                if length > MAX_TEXT + 1:
+                    raise ProbingError(
+                        f"{name}, line {start}: This text is longer than the limit of {MAX_TEXT:,} characters. "
+                        "Split it into sentences."
+                    )
         if words:
             text = _text(own_id, words)
             if not text.depth and any(word[6] != "_" for word in words):

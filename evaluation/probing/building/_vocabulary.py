@@ -6,6 +6,8 @@ from pathlib import Path
 
 from huggingface_hub import errors, hf_hub_download
 
+from annotate.reading.allowance import Allowance
+from annotate.reading.json_rows import memory_to_parse
 from evaluation.probing.lines import numbered_lines
 from evaluation.probing.tasks import ProbingError
 
@@ -14,16 +16,19 @@ _ADVICE = "Name a BERT model's hub name or folder, or its tokenizer.json or voca
 
 
 def load_vocabulary(name: str) -> frozenset[str]:
-    lines = [line for _, line in numbered_lines(_locate(name), name=name, language="", encoding="")]
+    path = _locate(name)
+    lines = [line for _, line in numbered_lines(path, name=name, language="", encoding="")]
     # No BERT vocabulary opens with a brace, and an upload has no ending to go by.
     if not lines or not lines[0].lstrip().startswith("{"):
         return frozenset(map(str.strip, lines))
+    if memory_to_parse(lines) > Allowance.of(path).whole:
+        raise ProbingError(f"{name} unpacks to more than any vocabulary does. {_ADVICE}")
     try:
         model = json.loads("\n".join(lines))["model"]
         # Other kinds of tokenizer list the pieces of words just as they list whole words.
         if model.get("continuing_subword_prefix") or model.get("type") == "WordLevel":
             return frozenset(model["vocab"])
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass
     raise ProbingError(f"{name} is not a WordPiece vocabulary. {_ADVICE}")
 
