@@ -3,14 +3,13 @@
 from typing import Any
 
 from django.db import transaction
-from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 
 from annotate.models import ManualVersion, Member, Project
-from tercet.errors import Conflict
+from annotate.rendering import can_be_rendered, render_markdown
+from annotate.tasks.loading import MAX_MANUAL_CHARACTERS
+from tercet.errors import Conflict, TercetError
 
-# With HTML off, markdown-it escapes every tag and refuses script links. An image would call another host.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+__all__ = ["current_manual", "mark_read", "render_markdown", "save_manual"]
 
 
 def current_manual(project: Project) -> ManualVersion:
@@ -30,6 +29,9 @@ def save_manual(
         raise Conflict(
             f"Version {last.number} was saved while you were editing. Read it in another tab; saving again replaces it."
         )
+    # A text that is stored already may be past the limits, and must not stop its examples from changing.
+    if not last or last.text.strip() != text.strip():
+        _check_text(text)
     return project.manuals.create(number=last.number + 1 if last else 1, text=text, examples=examples)
 
 
@@ -39,5 +41,12 @@ def mark_read(member: Member, *, version: int) -> None:
         member.save(update_fields=["manual_read"])
 
 
-def render_markdown(text: str) -> SafeString:
-    return mark_safe(_MARKDOWN.render(text))
+def _check_text(text: str) -> None:
+    if len(text) > MAX_MANUAL_CHARACTERS:
+        raise TercetError(
+            f"The manual has {len(text):,} characters, and the limit is {MAX_MANUAL_CHARACTERS:,}. Shorten it."
+        )
+    if not can_be_rendered(text):
+        raise TercetError(
+            "The manual would make too large a page. Use fewer table cells, links or brackets, or shorter addresses."
+        )

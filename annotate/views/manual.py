@@ -25,7 +25,6 @@ class _TextForm(Form):
         rows=16,
         help_text="Markdown: **bold**, ## Heading, - list. The labels are listed for you.",
         required=False,
-        max_length=50_000,
     )
 
 
@@ -88,7 +87,7 @@ def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
     )
     if form.is_valid() and examples.is_valid():
         kept = [e.example() for e in examples if e.cleaned_data and not e.cleaned_data.get("DELETE")]
-        with form.showing_refusals():
+        with form.showing_refusals("text"):
             saved = save_manual(project, examples=kept, **form.cleaned_data)
             record(member, f"Saved version {saved.number} of the manual")
             messages.success(request, f"The manual is saved as version {saved.number}.")
