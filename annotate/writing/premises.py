@@ -1,6 +1,7 @@
 """A writer's premises."""
 
 import re
+import tempfile
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,9 +12,11 @@ from django.utils.translation import gettext as _
 
 from annotate import display
 from annotate.models import Member, Premise, Project
-from annotate.reading import decoding, read_items
+from annotate.reading import ReadingOptions, Report, decoding, read_items
+from annotate.reading.allowance import Allowance
+from annotate.reading.formats import open_table
 from annotate.reading.limits import MAX_TEXT
-from annotate.reading.names import field_names, plain
+from annotate.reading.names import field_names, known_headings, plain
 from annotate.reading.report import Refusal
 from annotate.reading.table import HEADER_WITHIN
 from annotate.tasks import Task
@@ -21,6 +24,8 @@ from tercet.errors import TercetError
 from tercet.text import fold
 
 _MOST_IMPORTED = 5000
+# Anyone who holds an invite may be a writer, so a larger file earns them no larger allowance.
+_LARGEST_ALLOWANCE = 1_000_000
 
 
 def can_be_written(task: Task) -> bool:
@@ -51,25 +56,23 @@ def add_premise(
     display.from_written(premise_task(writer.project.task), texts)
     if texts in own_premises(writer).values_list("texts", flat=True):
         raise TercetError(_("You have added this already."))
-    return writer.premises.create(
-        source=_spelt_as_before(source, known_sources(writer)), texts=texts, picture=picture
-    )
+    spelt = _spellings(writer).get(fold(source), source)
+    return writer.premises.create(source=spelt, texts=texts, picture=picture)
 
 
 def import_premises(writer: Member, path: Path, *, name: str, source: str) -> int:
     """Returns how many were new. `source` is for the rows that name none."""
-    sources, new = known_sources(writer), []
+    spellings = _spellings(writer)
+    new = []
     seen = {tuple(sorted(texts.items())) for texts in own_premises(writer).values_list("texts", flat=True)}
     rows = list(islice(_read(writer.project, path, name), _MOST_IMPORTED + 1))
-    if len(rows) > _MOST_IMPORTED:
-        raise TercetError(_("A file may hold 5,000 rows at most."))
+    _check_count(len(rows))
     for named, texts in rows:
         if not (named or source):
             raise TercetError(_("Some rows name no source. Give one for them."))
         if (key := tuple(sorted(texts.items()))) not in seen:
             seen.add(key)
-            if (spelt := _spelt_as_before(named or source, sources)) not in sources:
-                sources.append(spelt)
+            spelt = spellings.setdefault(fold(named or source), named or source)
             new.append(Premise(writer=writer, source=spelt, texts=texts))
     return len(Premise.objects.bulk_create(new, 500))
 
@@ -91,8 +94,37 @@ def _read(project: Project, path: Path, name: str) -> Iterator[tuple[str, dict[s
         if lines and not is_table:
             yield from (("", {field: line}) for line in lines[below:])
             return
+    _check_table(project, path, name)
     with read_items(path, task=task, language=project.language, name=name) as reading:
         yield from ((record.source, display.as_written(task, record.fields)) for record in reading)
+
+
+def _check_table(project: Project, path: Path, name: str) -> None:
+    """Stop at the first row too many. `read_items` would check the whole file before it gave any."""
+    task = premise_task(project.task)
+    options = ReadingOptions()
+    report = Report(name)
+    with tempfile.TemporaryDirectory(prefix="tercet-") as scratch:
+        try:
+            table = open_table(
+                path,
+                name=name,
+                scratch=Path(scratch),
+                known=known_headings(task, options),
+                task=task,
+                language=project.language,
+                options=options,
+                allowance=Allowance(min(path.stat().st_size, _LARGEST_ALLOWANCE)),
+            )
+            _check_count(sum(1 for _row in islice(table.rows(), _MOST_IMPORTED + 1)))
+        except Refusal as refusal:
+            report.error(refusal.problem, refusal.row)
+    report.check()
+
+
+def _check_count(rows: int) -> None:
+    if rows > _MOST_IMPORTED:
+        raise TercetError(_("A file may hold 5,000 rows at most."))
 
 
 def _lines(project: Project, path: Path) -> list[str]:
@@ -114,5 +146,6 @@ def remove_premise(premise: Premise) -> None:
     premise.delete()
 
 
-def _spelt_as_before(source: str, known: list[str]) -> str:
-    return next((name for name in known if fold(name) == fold(source)), source)
+def _spellings(writer: Member) -> dict[str, str]:
+    """Each known source, by its name without case and accents. Of two such names, the first in order wins."""
+    return {fold(source): source for source in reversed(known_sources(writer))}
