@@ -4,9 +4,11 @@ from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotate import accounts, invites, members
@@ -18,7 +20,11 @@ from annotate.views.jobs import follow
 from annotate.voters import link_voter
 from tercet.errors import TercetError
 from tercet.forms import Form
-from tercet.text import counted, quote
+from tercet.text import counted, fold, number_in, quote
+
+_VOTERS_A_PAGE = 100
+# Each imported voter has a menu of all members, up to this many entries in all. Past it, only the chosen one has.
+_MOST_MENU_ENTRIES = 1000
 
 
 class _InviteForm(Form):
@@ -46,13 +52,25 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
         vote_count=Count("votes"), has_tokens=Exists(ApiToken.objects.filter(member=OuterRef("pk")))
     ).order_by("pk")
     open_invites = invites.open_invites().filter(project=project).order_by("-pk")
+    joined = [person for person in everyone if person.role]
+    imported = [person for person in everyone if not person.role and person.vote_count]
+    search = request.GET.get("find", "").strip()
+    found = [voter for voter in imported if fold(search) in fold(voter.name)]
+    page = Paginator(found, _VOTERS_A_PAGE).get_page(request.GET.get("page"))
+    names = {person.pk: person.name for person in joined}
     context = {
         "form": form,
         "program_form": _ProgramForm(prefix="program"),
         "invites": [(invite, absolute(request, invites.invite_path(invite))) for invite in open_invites],
         "local_only": urlsplit(absolute(request, "/")).hostname in ("127.0.0.1", "localhost", "::1"),
-        "members": [person for person in everyone if person.role],
-        "imported": [person for person in everyone if not person.role and person.vote_count],
+        "members": joined,
+        "has_imported": bool(imported),
+        "can_search": bool(search) or len(imported) > _VOTERS_A_PAGE,
+        "search": search,
+        "page": page,
+        "voters": [(voter, names.get(voter.same_as_id or 0, "")) for voter in page],
+        "all_have_menus": len(page) * len(joined) <= _MOST_MENU_ENTRIES,
+        "chosen": number_in(request.GET.get("voter")),
     }
     return render(request, "annotate/people.html", context)
 
@@ -125,7 +143,9 @@ def link(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
                 request,
                 f"They had voted twice on {counted(doubled, 'item')}; the second vote no longer counts.",
             )
-    return redirect("people", member.project.slug)
+    address = reverse("people", args=[member.project.slug])
+    # The form's address holds the page and the search that it was on.
+    return redirect(f"{address}?{request.GET.urlencode()}" if request.GET else address)
 
 
 @for_leads
