@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotate import display, training
-from annotate.manual import render_markdown
 from annotate.models import Exercise, Member
+from annotate.rendering import render_markdown
 from annotate.views.access import for_members
 from tercet.text import number_in
 
