@@ -79,6 +79,8 @@ def top_up(item: Item) -> bool:
         return False
     if item.review_holds or item.lapsed_ruling is not None or not allows(item, Action.ASK_FOR_MORE):
         return False
+    if item.votes.filter(voter__set_aside=True).exclude(place=None).exists():
+        return False  # that vote is about to stop counting, and the next may decide the item
     if eligible_voters(item, at_most=EXTRA_VOTES) < EXTRA_VOTES:
         return False  # it stays in the review queue
     _add_places(item, by=None, reason="")

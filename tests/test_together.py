@@ -17,7 +17,7 @@ from annotate.manual import current_manual, save_manual
 from annotate.members import add_member
 from annotate.models import Item, Slot, Vote
 from annotate.projects import create_project
-from annotate.setting_aside import set_aside
+from annotate.setting_aside import choose, set_aside
 from tercet.jobs import running
 from tercet.jobs.models import Job
 from tests.support import import_rows, pairs, run_jobs, words
@@ -241,6 +241,15 @@ def test_automatic_extra_votes_drop_no_flag_and_no_ruling(project, lead, caller,
     ann.vote(pair, "Other")
     assert list(Item.objects.order_by("number").values_list("wanted", "flagged")) == [(5, True), (3, False)]
     assert verdicts(project, tmp_path) == [("Other", "No")]
+
+
+def test_a_vote_that_is_being_set_aside_brings_no_automatic_extra_votes(project, caller):
+    import_rows(project, pairs(1, votes=["e"]))
+    ann, *_ = [caller(name) for name in ("Ann", "Ben", "Cyril")]
+    review.set_automatic(project, automatic=True)
+    choose(project.members.get(name="author"), aside=True)
+    ann.vote(ann.take(), "Other")
+    assert Item.objects.get().wanted == 3
 
 
 def test_an_automatic_top_up_reads_no_more_members_than_it_needs(project, caller, monkeypatch):
