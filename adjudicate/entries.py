@@ -1,6 +1,5 @@
 """An item with its votes and verdict, as releases hold it and exports and scoring read it."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -70,22 +69,6 @@ class Entry(NamedTuple):
                 lacking[ballot.label] -= 1
                 extra.add(place)
         return extra
-
-    def to_text(self) -> str:
-        """The stored form, which checksums are made of. Later versions must read it as it is."""
-        value = self._asdict() | {
-            "verdict": self.verdict._asdict(),
-            "ballots": [b._asdict() for b in self.ballots],
-        }
-        return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
-
-    @staticmethod
-    def from_text(text: str) -> "Entry":
-        value = json.loads(text)
-        value["tally"], value["first"] = tuple(value["tally"]), value["first"] and tuple(value["first"])
-        value["verdict"] = Verdict(**value["verdict"] | {"status": Status(value["verdict"]["status"])})
-        value["ballots"] = [Ballot(**ballot) for ballot in value["ballots"]]
-        return Entry(**value)
 
 
 def record_entries(records: Iterable[Record], *, task: Task, votes: int | None = None) -> Iterator[Entry]:

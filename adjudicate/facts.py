@@ -10,6 +10,8 @@ from adjudicate.live import uncounted
 from adjudicate.models import Release
 from adjudicate.releases import CHANGES, release_entries
 from adjudicate.splits import in_usual_order, sameness
+from adjudicate.stored_form import group_to_stored
+from adjudicate.summary import Group
 from annotate.models import Item
 from annotate.tasks import Task
 from tercet.text import quote
@@ -21,14 +23,14 @@ def release_facts(
     release: Release, last: Release | None, *, entries: Callable[[], Iterator[Entry]]
 ) -> dict[str, Any]:
     task = release.project.task
-    groups: Counter[tuple] = Counter()
+    groups: Counter[Group] = Counter()
     splits: defaultdict[str, list[int]] = defaultdict(lambda: [0] * (len(task.judged.labels) + 1))
     for entry in entries():
         groups[entry.group] += 1
         splits[entry.split][-1 if entry.verdict.label is None else entry.verdict.label] += 1
     shared = list(_shared_sentences(entries(), task)) if len(splits) > 1 else []
     return {
-        "groups": [[*group, items] for group, items in groups.items()],
+        "groups": [group_to_stored(group, items=items) for group, items in groups.items()],
         "splits": [[split, splits[split]] for split in in_usual_order(splits)],
         "pending": Item.of(release.project).count() - groups.total(),
         **uncounted(release.project),

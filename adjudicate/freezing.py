@@ -16,6 +16,7 @@ from adjudicate.live import item_entries
 from adjudicate.models import Release, ReleasedItem
 from adjudicate.releases import checksum, release_entries, stored_entries
 from adjudicate.splits import Shares
+from adjudicate.stored_form import to_stored
 from annotate.frozen import give_up_release, release_lock
 from annotate.manual import current_manual
 from annotate.models import Item, Project, UnfinishedRelease, Vote
@@ -111,7 +112,7 @@ def _freeze(release: Release, step: Sequence[int], new_splits: dict[int, str]) -
     rows = []
     for pk, number, entry in item_entries(release.project, locked, ballots=True, as_of=release.number):
         entry = entry._replace(split=entry.split or DEFAULT_SPLIT)
-        rows.append((release.pk, pk, number, entry.split, entry.to_text()))
+        rows.append((release.pk, pk, number, entry.split, to_stored(entry)))
     bulk.insert(ReleasedItem, ("release_id", "item_id", "number", "split", "entry"), rows)
 
 

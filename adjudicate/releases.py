@@ -2,15 +2,14 @@
 
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from adjudicate.entries import Entry
 from adjudicate.models import Release
-from adjudicate.summary import Group, Summary, summarise
+from adjudicate.stored_form import from_stored, group_from_stored
+from adjudicate.summary import Summary, summarise
 from annotate.models import Project
 from annotate.projects import find_project
-from annotate.reading import Given
 from tercet.errors import TercetError
 from tercet.text import counted, quote
 
@@ -56,16 +55,11 @@ def verify(release: Release) -> None:
 
 
 def release_entries(release: Release) -> Iterator[Entry]:
-    return map(Entry.from_text, stored_entries(release))
+    return map(from_stored, stored_entries(release))
 
 
 def release_summary(release: Release) -> Summary:
-    groups = Counter(
-        {
-            Group(source, tuple(tally), wanted, given and Given(*given), first and tuple(first)): items
-            for source, tally, wanted, given, first, _, items in release.facts["groups"]
-        }
-    )
+    groups = dict(map(group_from_stored, release.facts["groups"]))
     return summarise(groups, task=release.project.task)
 
 

@@ -5,8 +5,8 @@ import time
 from django.db.models import F
 from django.urls import reverse
 
-from adjudicate.entries import Entry
 from adjudicate.models import ReleasedItem
+from adjudicate.stored_form import from_stored
 from evaluation.answering import ask_classifier, ask_language_model
 from evaluation.locations import allowed_location
 from evaluation.models import Prediction, Run
@@ -50,7 +50,7 @@ def _score_chunk(step: Step, run: Run, scorer: Scorer) -> None:
     started = time.perf_counter()
     task, items, shots = run.release.project.task.judged, step.part.params["items"], step.part.params["shots"]
     stored = ReleasedItem.objects.in_bulk({*items, *(shot for own in shots for shot in own)})
-    entry = {pk: Entry.from_text(item.entry) for pk, item in stored.items()}
+    entry = {pk: from_stored(item.entry) for pk, item in stored.items()}
     if scorer.kind == "classifier":
         answers = ask_classifier(scorer, [entry[pk] for pk in items], task=task, settings=run.settings)
     else:

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from adjudicate.entries import Entry
 from adjudicate.releases import split_sizes
+from adjudicate.stored_form import from_stored
 from adjudicate.summary import summarise
 from annotate.reading.names import plain
 from annotate.tasks import Task
@@ -36,7 +37,7 @@ def in_release_order(run: Run) -> QuerySet[Prediction]:
 
 def scored_items(run: Run) -> Iterator[Scored]:
     for prediction in in_release_order(run).iterator(2000):
-        yield Scored(Entry.from_text(prediction.item.entry)._replace(ballots=()), prediction)
+        yield Scored(from_stored(prediction.item.entry)._replace(ballots=()), prediction)
 
 
 def work_out(run: Run) -> dict[str, Any]:
@@ -106,7 +107,7 @@ def answers_json(run: Run, predictions: Iterable[Prediction]) -> list[dict[str, 
     names = run.release.project.task.judged.label_names
     return [
         {
-            "id": Entry.from_text(prediction.item.entry).id,
+            "id": from_stored(prediction.item.entry).id,
             "prediction": None if prediction.label is None else names[prediction.label],
             "loglikelihoods": prediction.scores or [],
         }

@@ -13,6 +13,7 @@ from adjudicate.entries import DEFAULT_SPLIT, Entry
 from adjudicate.models import Release
 from adjudicate.releases import split_sizes, verify
 from adjudicate.splits import EXAMPLE
+from adjudicate.stored_form import from_stored
 from annotate.activity import record
 from annotate.jobs import LONG_ITEMS
 from annotate.models import Item, Member, Project
@@ -175,7 +176,7 @@ def _entries(release: Release, split: str, limit: int | None) -> Iterator[tuple[
     for at in range(0, len(numbers), 5000):
         page = numbers[at : at + 5000]
         yield from (
-            (pk, Entry.from_text(text)) for pk, text in list(rows.filter(number__range=(page[0], page[-1])))
+            (pk, from_stored(text)) for pk, text in list(rows.filter(number__range=(page[0], page[-1])))
         )
 
 

@@ -13,6 +13,7 @@ from adjudicate.exports.dataset import Dataset
 from adjudicate.exports.files import write_parquet
 from adjudicate.exports.rows import Sheet, gold_sheet
 from adjudicate.splits import in_usual_order
+from adjudicate.stored_form import from_stored, to_stored
 from adjudicate.summary import Group, summarise
 from annotate.tasks.headings import beside_counts, count_headings
 
@@ -27,7 +28,7 @@ def write_repository(folder: Path, dataset: Dataset) -> None:
             for ballot in entry.ballots:
                 origins["here" if ballot.time else "imported"] += ballot.counted
                 origins["author"] += ballot.by_author
-            print(entry._replace(ballots=()).to_text(), file=spool)
+            print(to_stored(entry._replace(ballots=())), file=spool)
         _write(folder, dataset, spool, groups, origins)
 
 
@@ -51,9 +52,7 @@ def _write(
     for split in in_usual_order(groups):
         with (folder / "data" / f"{split}-00000-of-00001.parquet").open("wb") as file:
             spool.seek(0)
-            entries = (
-                entry for entry in map(Entry.from_text, spool) if (entry.split or DEFAULT_SPLIT) == split
-            )
+            entries = (entry for entry in map(from_stored, spool) if (entry.split or DEFAULT_SPLIT) == split)
             size = write_parquet(file, Sheet(columns, rows(entries), {}))
         splits.append(SplitFacts(split, size, summarise(groups[split], task=task)))
     card = write_card(dataset, summary=summary, columns=columns, splits=splits, origins=origins)

@@ -8,7 +8,7 @@ from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from adjudicate.entries import Entry
+from adjudicate.stored_form import from_stored
 from annotate import display
 from annotate.activity import record
 from annotate.models import Member, Role
@@ -97,14 +97,14 @@ def _results(run: Run, results: dict[str, Any], request: HttpRequest) -> dict[st
         "page": page,
         "filtered": bool(filters),
         "errors": [_error(run.release.project.task, prediction) for prediction in page],
-        "too_long": [(p.item.number, Entry.from_text(p.item.entry).id) for p in too_long[:100]]
+        "too_long": [(p.item.number, from_stored(p.item.entry).id) for p in too_long[:100]]
         if results["left_out"]["too_long"]
         else [],
     }
 
 
 def _error(task: Task, prediction: Prediction) -> dict[str, Any]:
-    entry, choices = Entry.from_text(prediction.item.entry), display.choices(task.judged)
+    entry, choices = from_stored(prediction.item.entry), display.choices(task.judged)
     return {
         "id": entry.id,
         "number": prediction.item.number,
