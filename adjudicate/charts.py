@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from html import escape
 from itertools import accumulate
 
-from tercet.svg import WIDTH, caption, drawing, shortened
+from tercet.base.svg import WIDTH, caption, drawing, shortened
 
 # The same as the label classes in base.css.
 LABEL_COLOURS = (

@@ -19,8 +19,8 @@ from adjudicate.summary import summarise
 from annotate.models import Item, Project
 from annotate.setting_aside import finish_recounts
 from annotate.staffing import leads_have_voted
+from tercet.base.text import quote
 from tercet.errors import TercetError
-from tercet.text import quote
 
 
 class _Published(NamedTuple):

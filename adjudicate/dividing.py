@@ -13,8 +13,8 @@ from adjudicate.models import Release
 from adjudicate.releases import empty_splits
 from adjudicate.splits import Shares, assign_splits, in_usual_order, sameness
 from annotate.models import Item, Project
+from tercet.base.text import counted
 from tercet.errors import TercetError
-from tercet.text import counted
 
 
 class Division(NamedTuple):

@@ -14,7 +14,7 @@ from adjudicate.stored_form import group_to_stored
 from adjudicate.summary import Group
 from annotate.models import Item
 from annotate.tasks import Task
-from tercet.text import quote
+from tercet.base.text import quote
 
 _SHARED_SHOWN = 20
 

@@ -22,7 +22,7 @@ from annotate.manual import current_manual
 from annotate.models import Item, Project, UnfinishedRelease, Vote
 from annotate.setting_aside import finish_recounts
 from annotate.staffing import leads_have_voted
-from tercet import bulk
+from tercet.base import bulk
 from tercet.errors import Conflict, TercetError
 
 _STEP = 900

@@ -6,7 +6,7 @@ from django.db.models.functions import Coalesce
 from adjudicate.models import Release
 from adjudicate.splits import Homes, sameness
 from annotate.models import Item, Project
-from tercet.text import fold
+from tercet.base.text import fold
 
 FINISHED = Q(counted=F("wanted")) | ~Q(given_status="")
 

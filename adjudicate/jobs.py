@@ -13,7 +13,7 @@ from adjudicate.models import Release
 from adjudicate.splits import Shares, parse_shares
 from annotate.jobs import LONG_ITEMS, project_of, start_job
 from annotate.models import Item, Project
-from tercet import datafolder
+from tercet.base import datafolder
 from tercet.jobs.models import Job
 from tercet.jobs.running import Step, handler
 

@@ -10,8 +10,8 @@ from adjudicate.stored_form import from_stored, group_from_stored
 from adjudicate.summary import Summary, summarise
 from annotate.models import Project
 from annotate.projects import find_project
+from tercet.base.text import counted, quote
 from tercet.errors import TercetError
-from tercet.text import counted, quote
 
 CHANGES = (
     "added",

@@ -22,8 +22,8 @@ from annotate.models import Event, Item, Member, Project
 from annotate.reading.records import digest_of
 from annotate.staffing import eligible_voters
 from annotate.tasks.definition import EXTRA_VOTES
+from tercet.base.text import counted
 from tercet.errors import TercetError
-from tercet.text import counted
 
 KINDS = ("undecided", "majority", "flagged", "lapsed")
 

@@ -8,7 +8,7 @@ from adjudicate.live import with_verdict
 from adjudicate.replacements import with_replacements
 from adjudicate.verdicts import Status
 from annotate.models import Item, Project, Vote
-from tercet.text import fold
+from tercet.base.text import fold
 
 STATUSES = (*(status.value for status in Status), "excluded")
 

@@ -6,8 +6,8 @@ from django.db.models import Max
 
 from annotate.counting import fingerprint
 from annotate.models import Event, Item
+from tercet.base.text import number_in, quote
 from tercet.errors import Conflict
-from tercet.text import number_in, quote
 
 
 def seen_now(item: Item) -> str:

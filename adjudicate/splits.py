@@ -11,8 +11,8 @@ from adjudicate.entries import Entry
 from annotate.reading.records import split_name
 from annotate.reading.report import Refusal
 from annotate.tasks import Task
+from tercet.base.text import counted, quote
 from tercet.errors import TercetError
-from tercet.text import counted, quote
 
 Shares = Sequence[tuple[str, float]]
 EXAMPLE = "train=80,validation=10,test=10"

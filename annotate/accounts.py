@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from annotate.models import ApiToken, Project, Role, Ticket, User
 from annotate.models.people import new_secret
+from tercet.base.text import quote
 from tercet.errors import TercetError
-from tercet.text import quote
 
 _TICKET_LIFE = timedelta(days=2)
 

@@ -16,7 +16,7 @@ from annotate.models import Event, Item, Project, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.models.votes import random_position
 from annotate.signals import voted
-from tercet import bulk, sql
+from tercet.base import bulk, sql
 
 _STEP = 50
 _STRANDED = "The manual shows its answer, so the votes that it lacks could not be blind."

@@ -8,7 +8,7 @@ from annotate import display
 from annotate.counting import settle
 from annotate.models import Event, Item, Project
 from annotate.reading.records import digest_of
-from tercet import bulk
+from tercet.base import bulk
 from tercet.errors import TercetError
 
 _SAME_TEXTS = "An example in the manual has the same texts."

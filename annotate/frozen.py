@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from filelock import BaseFileLock, FileLock, Timeout
 
 from annotate.models import UnfinishedRelease
-from tercet import datafolder
+from tercet.base import datafolder
 from tercet.errors import Conflict
 
 _PATIENCE_SECONDS = 1  # outlasts anyone who only looks at the lock

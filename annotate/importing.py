@@ -22,9 +22,9 @@ from annotate.reading.records import voter_key
 from annotate.reading.report import Problem
 from annotate.storing import reserve_numbers, store_records
 from annotate.voters import ImportedVoters
-from tercet import bulk
+from tercet.base import bulk
+from tercet.base.text import counted, quote
 from tercet.errors import TercetError
-from tercet.text import counted, quote
 
 # An import that has written nothing for this long was killed.
 _ABANDONED_AFTER = timedelta(seconds=60)

@@ -10,11 +10,11 @@ from annotate.models import Import, Member, Project
 from annotate.reading import ReadError, ReadingOptions
 from annotate.setting_aside import Recount, choose, finish_recounts, recount_person, set_aside, votes_of
 from annotate.uploads import Upload, find_upload
+from tercet.base.text import counted
 from tercet.errors import Conflict, TercetError
 from tercet.jobs import control
 from tercet.jobs.models import LOCAL, Job
 from tercet.jobs.running import Step, handler, run_here
-from tercet.text import counted
 
 # Work on fewer items is over before a progress page would have loaded, and needs no worker.
 LONG_ITEMS = 20_000

@@ -6,9 +6,9 @@ from django.utils.translation import gettext
 from annotate.accounts import create_user, digest, find_user
 from annotate.models import Departure, Member, Project, Role, Slot, User
 from annotate.models.people import new_secret
-from tercet import sql
+from tercet.base import sql
+from tercet.base.text import quote
 from tercet.errors import TercetError
-from tercet.text import quote
 
 
 def find_member(user: User, *, slug: str) -> Member | None:

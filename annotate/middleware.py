@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotate.accounts import digest, is_lead
 from annotate.models import ApiToken, Role, User
 from annotate.reading.limits import MAX_BYTES
-from tercet.middleware import Handler
+from tercet.base.http import Handler
 
 LARGEST_REQUEST = MAX_BYTES + 90_000  # a file, and the form around it
 _LARGEST_FROM_MEMBER = 25_000_000  # a writer's picture or premises

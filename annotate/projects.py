@@ -14,8 +14,8 @@ from annotate.members import release_reservations
 from annotate.models import Member, Project, Role, User
 from annotate.tasks import Task
 from annotate.tasks.definition import MAX_VOTES
+from tercet.base.text import quote, suggest
 from tercet.errors import TercetError
-from tercet.text import quote, suggest
 
 _SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
 

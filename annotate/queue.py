@@ -14,7 +14,7 @@ from annotate.models import Assignment, Item, Member, Slot
 from annotate.models.people import new_secret
 from annotate.training import barrier
 from annotate.voting import OWN_VOTES, check_may_vote, count_surplus
-from tercet import sql
+from tercet.base import sql
 from tercet.errors import Forbidden
 
 MAX_HELD = 5

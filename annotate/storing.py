@@ -14,8 +14,8 @@ from annotate.reading import Record
 from annotate.reading.records import spare_id
 from annotate.tasks import Task
 from annotate.voters import ImportedVoters
-from tercet import bulk
-from tercet.text import fold
+from tercet.base import bulk
+from tercet.base.text import fold
 
 _ITEM_COLUMNS = (
     "project_id", "batch_id", "number", "key", "source", "split", "wanted", "extra", "counted", "tally",

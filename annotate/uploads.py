@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from django.core.files.uploadedfile import UploadedFile
 
 from annotate.reading.limits import MAX_BYTES, TOO_LARGE
-from tercet import datafolder
+from tercet.base import datafolder
 from tercet.errors import TercetError
 
 

@@ -7,8 +7,8 @@ from annotate.members import lock_member, release_reservations
 from annotate.models import Member, Project, Vote
 from annotate.reading.records import voter_key
 from annotate.setting_aside import recount_person
+from tercet.base.text import counted, quote
 from tercet.errors import TercetError
-from tercet.text import counted, quote
 
 
 class ImportedVoters:

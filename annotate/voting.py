@@ -13,9 +13,9 @@ from annotate.models import Assignment, Event, Item, Member, Slot, Vote
 from annotate.setting_aside import votes_of
 from annotate.signals import voted
 from annotate.tasks import Task
-from tercet import sql
+from tercet.base import sql
+from tercet.base.text import quote, suggest
 from tercet.errors import Conflict, Forbidden, TercetError
-from tercet.text import quote, suggest
 
 # A member's votes, and those of the imported names linked to them.
 OWN_VOTES = """

@@ -9,8 +9,8 @@ from adjudicate.entries import Entry
 from annotate.tasks import Prompt, Task
 from evaluation.prompting import choose, preamble
 from evaluation.scorers import Question, Scorer
+from tercet.base.text import fold, quote
 from tercet.errors import TercetError
-from tercet.text import fold, quote
 
 
 class Answered(NamedTuple):

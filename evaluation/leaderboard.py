@@ -14,7 +14,7 @@ from annotate.tasks import Prompt
 from evaluation.models import Run
 from evaluation.prompts import project_prompts
 from evaluation.setups import distinct_setups, prompt_of, prompt_version
-from tercet.markup import latex_table, markdown_table
+from tercet.base.markup import latex_table, markdown_table
 
 DOWNLOADS = {"csv": "text/csv", "md": "text/markdown", "tex": "application/x-tex"}
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from django.conf import settings
 
+from tercet.base.text import quote
 from tercet.errors import TercetError
-from tercet.text import quote
 
 _HUB_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,95}(/[A-Za-z0-9][\w.-]{0,95})?", re.ASCII)
 

@@ -12,7 +12,7 @@ from annotate.reading.own_exports import exported_columns
 from annotate.reading.report import Refusal
 from annotate.tasks import Task
 from annotate.tasks.headings import count_headings
-from tercet.text import quote
+from tercet.base.text import quote
 
 PREDICTION_HEADINGS = (
     "prediction", "predictions", "predicted", "predictedlabel", "pred", "ypred", "answer", "modeloutput",

@@ -13,7 +13,7 @@ from annotate.reading.report import Problem, Refusal
 from annotate.reading.table import Table, is_empty
 from annotate.tasks import Task
 from evaluation.prediction_columns import PREDICTION_HEADINGS, PredictionColumns, WhichColumn, choose_columns
-from tercet.text import quote
+from tercet.base.text import quote
 
 
 class Predicted(NamedTuple):

@@ -9,8 +9,8 @@ from annotate.models import Project
 from annotate.tasks import Prompt, parse_prompt
 from annotate.tasks.definition import PROMPT_NAME
 from annotate.tasks.loading import MAX_TASK_BYTES
+from tercet.base.text import quote, suggest
 from tercet.errors import TercetError
-from tercet.text import quote, suggest
 
 
 def project_prompts(project: Project) -> dict[str, Prompt]:

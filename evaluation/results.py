@@ -16,8 +16,8 @@ from evaluation.metrics import Comparison, Outcome, compare, confusion, measure,
 from evaluation.models import Prediction, Run
 from evaluation.prediction_columns import PREDICTION_HEADINGS
 from evaluation.prompting import RULES, choose
+from tercet.base.text import counted, quote
 from tercet.errors import TercetError
-from tercet.text import counted, quote
 
 _SOURCES_SHOWN = 30
 

@@ -23,12 +23,12 @@ from evaluation.models import Prediction, Run
 from evaluation.predictions import Predicted, read_predictions
 from evaluation.prompting import DEFAULT_SEED, Sampler, pick_shots
 from evaluation.prompts import default_prompt, find_prompt
-from tercet import bulk
+from tercet.base import bulk
+from tercet.base.text import counted, quote, suggest
 from tercet.errors import TercetError
 from tercet.jobs import control
 from tercet.jobs.models import LOCAL
 from tercet.jobs.running import run_here
-from tercet.text import counted, quote, suggest
 
 COMMONEST = "commonest"
 MAX_SHOTS = 100

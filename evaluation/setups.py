@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from annotate.tasks import Prompt
 from evaluation.models import Run
-from tercet.text import quote
+from tercet.base.text import quote
 
 
 def prompt_version(prompt: Prompt) -> str:

@@ -16,7 +16,7 @@ def on_starting(server: Any) -> None:
     from django.db import OperationalError, connection
 
     from annotate.accounts import setup_link
-    from tercet import datafolder, disk
+    from tercet.base import datafolder, disk
     from tercet.errors import TercetError
 
     try:

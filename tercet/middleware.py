@@ -1,17 +1,12 @@
 """What happens to every request before a page or the API sees it, and to every answer after."""
 
 import io
-import ipaddress
-from collections.abc import Callable
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBadRequest, HttpResponseBase
 
-POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
+from tercet.base.http import POLICY, Handler
 
 
 def behind_proxy(get_response: Handler) -> Handler:
@@ -30,15 +25,6 @@ def behind_proxy(get_response: Handler) -> Handler:
         return get_response(request)
 
     return middleware
-
-
-def address_of(request: HttpRequest) -> str:
-    """One IPv6 subscriber has a whole /64."""
-    address = str(request.META.get("REMOTE_ADDR", ""))
-    with suppress(ValueError):
-        six = ipaddress.IPv6Address(address)
-        return str(six.ipv4_mapped or ipaddress.IPv6Network((six.packed, 64), strict=False))
-    return address
 
 
 class LostBody(io.BytesIO):

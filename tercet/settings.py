@@ -24,7 +24,7 @@ SLOW_JOBS = ("probe-set", "audit")
 
 DEBUG = False
 # Lazy, so that a command which stores nothing makes no data folder.
-SECRET_KEY = lazy(lambda: import_string("tercet.datafolder.secret_key")(), str)()
+SECRET_KEY = lazy(lambda: import_string("tercet.base.datafolder.secret_key")(), str)()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
     if not (_public := re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", PUBLIC_URL)):

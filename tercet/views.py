@@ -8,12 +8,11 @@ from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views import defaults
 from django.views.decorators.csrf import csrf_exempt
 
-from tercet import disk
+from tercet.base import disk
 
 
 @login_not_required
@@ -73,8 +72,3 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
         "text": _("Nothing was changed. Go back, reload the page and try again. Tercet needs cookies."),
     }
     return render(request, "tercet/notice.html", context, status=403)
-
-
-def attachment(content: str | bytes, name: str, content_type: str) -> HttpResponse:
-    disposition = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, f"{content_type}; charset=utf-8", headers=disposition)

@@ -12,7 +12,7 @@ from annotate.models import Activity, ApiToken, Item
 from annotate.projects import create_project
 from annotate.tasks import load_task
 from annotate.uploads import Upload
-from tercet import datafolder
+from tercet.base import datafolder
 from tests.support import FIXTURES, csv_rows, import_rows, pairs, run_jobs
 
 API = "/api/v1/projects/pairs"
@@ -221,5 +221,5 @@ def test_a_database_that_is_away_is_a_reason_to_try_again(caller, monkeypatch):
         raise OperationalError("gone")
 
     jana = caller("Jana")
-    monkeypatch.setattr("tercet.sql.objects", away)
+    monkeypatch.setattr("tercet.base.sql.objects", away)
     assert jana.ask().status_code == 503

@@ -41,7 +41,9 @@ def test_a_page_and_the_api_name_a_full_database(transactional_db, lead, caller,
 
 @pytest.mark.postgres_only
 def test_postgresql_saying_that_its_disk_is_full_is_passed_on(project, caller, client, monkeypatch):
-    monkeypatch.setattr("tercet.disk._postgres_full_until", 0.0, raising=False)  # and is put back afterwards
+    monkeypatch.setattr(
+        "tercet.base.disk._postgres_full_until", 0.0, raising=False
+    )  # and is put back afterwards
     import_rows(project, pairs(1))
     jana = caller("Jana")
     assignment = jana.take()

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from annotate.models import Item, Project
-from tercet import datafolder
+from tercet.base import datafolder
 from tercet.errors import TercetError
 from tercet.jobs import control, running
 from tercet.jobs.models import LOCAL, Job, Part

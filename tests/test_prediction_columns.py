@@ -14,7 +14,7 @@ from annotate.reading import ReadError, ReadingOptions
 from annotate.tasks import load_task
 from evaluation.models import Run
 from evaluation.runs import start_predictions_run
-from tercet import datafolder
+from tercet.base import datafolder
 from tercet.jobs.running import run_here
 from tests.support import import_rows, pairs, write_jsonl
 

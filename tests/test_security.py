@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotate.accounts import create_user, reset_link
 from annotate.invites import create_invite, invite_path
 from annotate.models import Strike, User
-from tercet.middleware import address_of
+from tercet.base.http import address_of
 from tests.support import ROOT, import_rows, pairs
 
 PASSWORD = "lúka plná oviec"

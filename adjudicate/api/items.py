@@ -13,8 +13,8 @@ from adjudicate.replacements import links_of
 from adjudicate.searching import STATUSES, find_items
 from annotate.api.base import Choice, ProjectView, optional_text, valid
 from annotate.models import Item
+from tercet.base.text import quote, suggest
 from tercet.errors import TercetError
-from tercet.text import quote, suggest
 
 
 class _Filter(serializers.Serializer):

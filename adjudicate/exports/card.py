@@ -10,8 +10,8 @@ from adjudicate.exports.dataset import Dataset
 from adjudicate.summary import COEFFICIENT_TITLES, Summary
 from adjudicate.verdicts import Status
 from annotate.tasks import UNDECIDED
-from tercet.markup import escape_markdown, fenced, markdown_table
-from tercet.text import counted
+from tercet.base.markup import escape_markdown, fenced, markdown_table
+from tercet.base.text import counted
 
 # What only the lead can say, each with its heading.
 WRITTEN = {

@@ -9,8 +9,8 @@ from itertools import islice
 from typing import Any, BinaryIO
 
 from adjudicate.exports.rows import Sheet
+from tercet.base.text import is_formula
 from tercet.errors import TercetError
-from tercet.text import is_formula
 
 ENDINGS = (".csv", ".xlsx", ".jsonl", ".parquet")
 _XLSX_ROWS = 1_048_575

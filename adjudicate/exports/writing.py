@@ -16,8 +16,8 @@ from adjudicate.exports.hub import write_repository
 from adjudicate.exports.rows import Sheet, gold_sheet, votes_sheet
 from adjudicate.verdicts import Status
 from annotate.tasks.headings import with_id_and_split
+from tercet.base.text import counted
 from tercet.errors import TercetError
-from tercet.text import counted
 
 TABLES = ("gold", "votes")
 FORMATS = (*TABLES, "hf", "lm-eval")

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from tercet.text import words_of
+from tercet.base.text import words_of
 
 SAMPLE = 30_000
 _FOLDS = 5

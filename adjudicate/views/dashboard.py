@@ -18,7 +18,7 @@ from adjudicate.verdicts import Status
 from annotate.models import Item, Member, Project, Role
 from annotate.views.access import for_members, for_reviewers, user_of
 from annotate.writing.premises import can_be_written
-from tercet.views import attachment
+from tercet.base.http import attachment
 
 _PEOPLE_SHOWN = 25
 # Landis and Koch (1977). The bands are a convention, and the page says so.

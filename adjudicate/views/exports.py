@@ -19,7 +19,7 @@ from annotate.jobs import open_jobs
 from annotate.models import Member, Project
 from annotate.views.access import for_leads
 from annotate.views.jobs import started
-from tercet.forms import Form, TextField
+from tercet.base.forms import Form, TextField
 from tercet.jobs.models import Job
 
 

@@ -16,7 +16,7 @@ from annotate import display
 from annotate.conditions import Action, refusal
 from annotate.models import Item, Member, Project, Role, Vote, Written
 from annotate.views.access import for_reviewers
-from tercet.forms import Form
+from tercet.base.forms import Form
 
 _PAGE_SIZE = 30
 _VOTES = Prefetch("votes", Vote.objects.select_related("voter").order_by("pk"))

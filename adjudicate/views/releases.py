@@ -17,9 +17,9 @@ from annotate.jobs import open_jobs
 from annotate.models import Member, Project, Role
 from annotate.views.access import for_reviewers
 from annotate.views.jobs import started
-from tercet.forms import Form
+from tercet.base.forms import Form
+from tercet.base.text import number_in
 from tercet.jobs.models import Job
-from tercet.text import number_in
 
 
 class _ReleaseForm(Form):

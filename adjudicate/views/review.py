@@ -18,9 +18,9 @@ from annotate.models import Item, Member, Role
 from annotate.tasks import Task
 from annotate.views.access import for_reviewers
 from annotate.views.pair_form import PairForm
+from tercet.base.forms import Form
+from tercet.base.text import counted, number_in
 from tercet.errors import TercetError
-from tercet.forms import Form
-from tercet.text import counted, number_in
 
 
 class _ActionForm(Form):

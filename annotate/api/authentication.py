@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from annotate.accounts import digest
 from annotate.members import find_member
 from annotate.models import Member, Project, User
-from tercet import sql
+from tercet.base import sql
 
 
 class TokenAuthentication(authentication.TokenAuthentication):

@@ -15,7 +15,7 @@ from rest_framework.views import APIView
 
 from annotate.api.authentication import acting_member
 from annotate.models import Member, Project, Role
-from tercet.text import suggest
+from tercet.base.text import suggest
 
 
 class Pages(PageNumberPagination):

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import translation
 
-from tercet.middleware import POLICY
+from tercet.base.http import POLICY
 
 
 @login_not_required

@@ -8,7 +8,7 @@ from django.db import InterfaceError, OperationalError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from tercet import disk
+from tercet.base import disk
 from tercet.errors import Conflict, Forbidden, TercetError
 
 _STATUSES = (

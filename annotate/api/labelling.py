@@ -16,7 +16,7 @@ from annotate.api.base import valid
 from annotate.display import for_annotator
 from annotate.manual import current_manual
 from annotate.models import Assignment, Member
-from tercet import sql
+from tercet.base import sql
 
 
 class _Next(serializers.Serializer):

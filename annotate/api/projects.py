@@ -17,8 +17,8 @@ from annotate.models import Member, Project, Role, User
 from annotate.projects import change_project, create_project, projects_of
 from annotate.tasks import Task, builtin_tasks, parse_task
 from annotate.tasks.definition import MAX_VOTES
+from tercet.base.text import quote
 from tercet.errors import TercetError
-from tercet.text import quote
 
 
 class _Project(serializers.Serializer):

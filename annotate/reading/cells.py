@@ -8,7 +8,7 @@ from annotate.reading.limits import MAX_NAME, MAX_TEXT
 from annotate.reading.report import Refusal
 from annotate.reading.table import NoValue, is_empty
 from annotate.tasks import UNDECIDED, Task
-from tercet.text import fold, quote, suggest
+from tercet.base.text import fold, quote, suggest
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][-+]?[0-9]{1,2})?")

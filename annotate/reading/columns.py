@@ -6,7 +6,7 @@ from typing import Any
 from annotate.reading import names
 from annotate.reading.options import ReadingOptions
 from annotate.reading.report import Problem, Refusal, Report
-from tercet.text import quote, suggest
+from tercet.base.text import quote, suggest
 
 
 class Columns:

@@ -10,7 +10,7 @@ import charset_normalizer
 
 from annotate.reading.limits import MAX_LINE
 from annotate.reading.report import Refusal
-from tercet.text import quote
+from tercet.base.text import quote
 
 _OPTION = "--encoding NAME"
 _SAMPLE_BYTES = 8_000_000

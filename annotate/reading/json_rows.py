@@ -15,7 +15,7 @@ from annotate.reading.label_studio import is_label_studio, vote_rows
 from annotate.reading.limits import MAX_JSON_BYTES, TOO_DEEP
 from annotate.reading.report import Refusal
 from annotate.reading.table import Row, Table
-from tercet.text import quote
+from tercet.base.text import quote
 
 # About how many bytes Python needs for what each of these characters opens.
 _BYTES_AFTER = {"{": 150, "[": 80, ",": 60}

@@ -6,7 +6,7 @@ from typing import Any
 from annotate.reading import names
 from annotate.reading.report import Refusal
 from annotate.reading.table import Row
-from tercet.text import quote
+from tercet.base.text import quote
 
 _OURS = {*names.ROLES["label"], *names.ROLES["voter"]}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from annotate.reading.records import ImportedVote, Record, voter_key
 from annotate.reading.report import Problem, Report
-from tercet.text import quote
+from tercet.base.text import quote
 
 
 def merge_rows(

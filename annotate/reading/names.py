@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from annotate.reading.options import ReadingOptions
 from annotate.tasks import Task
-from tercet.text import fold
+from tercet.base.text import fold
 
 # The usual names of each role, best first: a file with both `source` and `genre` means `source`.
 ROLES = {

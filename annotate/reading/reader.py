@@ -21,7 +21,7 @@ from annotate.reading.table import Table, sample_columns
 from annotate.tasks import Task
 from annotate.tasks.definition import EXTRA_VOTES
 from annotate.tasks.headings import EXTRA_VOTE
-from tercet.text import counted, quote
+from tercet.base.text import counted, quote
 
 _BATCH = 4000
 

@@ -11,7 +11,7 @@ from annotate.reading.options import ReadingOptions
 from annotate.reading.own_exports import check_texts_survived, exported_columns
 from annotate.reading.report import Problem, Refusal, Report
 from annotate.tasks import Task
-from tercet.text import quote
+from tercet.base.text import quote
 
 
 def understand(

@@ -15,7 +15,7 @@ from annotate.reading.targets import doubt_about, locate
 from annotate.tasks import Task
 from annotate.tasks.definition import Target
 from annotate.tasks.headings import EXTRA_VOTE
-from tercet.text import quote
+from tercet.base.text import quote
 
 _GUARDED = ("'=", "'+", "'-", "'@")
 _GUARD_WARNING = Problem("A text begins with the apostrophe that guards a CSV against formulas. It is kept.")

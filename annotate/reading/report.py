@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from tercet.base.text import counted, quote
 from tercet.errors import TercetError
-from tercet.text import counted, quote
 
 _MAX_CAUSES = 10_000
 # A cause shared by more rows than this takes one line, with the rows as ranges.

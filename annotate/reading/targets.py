@@ -7,7 +7,7 @@ from typing import Any
 from annotate.reading import cells
 from annotate.reading.report import Refusal
 from annotate.reading.table import is_empty
-from tercet.text import fold, quote
+from tercet.base.text import fold, quote
 
 
 def locate(text: str, word: str, start: Any, end: Any) -> tuple[int, int]:

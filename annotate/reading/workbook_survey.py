@@ -13,7 +13,7 @@ from xml.parsers import expat
 from annotate.reading.allowance import VALUE_BYTES, Allowance, text_size
 from annotate.reading.limits import MAX_BYTES, MAX_CELLS, MAX_DEPTH, MAX_LINE, TOO_LARGE
 from annotate.reading.report import Refusal
-from tercet.text import quote
+from tercet.base.text import quote
 
 _BLOCK = 1 << 18
 # Memory, in calamine and then in Python.

@@ -13,7 +13,7 @@ from annotate.reading.allowance import Allowance
 from annotate.reading.report import Refusal
 from annotate.reading.table import HEADER_WITHIN, NoValue, Table, find_header, grid_table
 from annotate.reading.workbook_survey import Survey
-from tercet.text import fold, quote, suggest
+from tercet.base.text import fold, quote, suggest
 
 _OPTION = "--sheet NAME"
 _DAMAGED = "This is not an .xlsx workbook, or it is damaged or has a password."

@@ -11,7 +11,7 @@ import pydantic
 from pydantic import BaseModel, ConfigDict, StringConstraints, model_validator
 
 from annotate.tasks.headings import default_gold_headings
-from tercet.text import fold
+from tercet.base.text import fold
 
 UNDECIDED = "Undecided"
 MAX_VOTES = 25

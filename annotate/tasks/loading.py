@@ -9,8 +9,8 @@ import pydantic
 import yaml
 
 from annotate.tasks.definition import ITEM_VALUES, Prompt, Task
+from tercet.base.text import fold, quote
 from tercet.errors import TercetError
-from tercet.text import fold, quote
 
 _BUILTIN = Path(__file__).parent / "builtin"
 MAX_TASK_BYTES = 1_000_000

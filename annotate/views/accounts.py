@@ -19,9 +19,9 @@ from annotate import accounts, rate_limits
 from annotate.invites import accept_invite, open_invites
 from annotate.models import Invite, User
 from annotate.views.access import user_of
+from tercet.base.forms import Form
+from tercet.base.http import address_of
 from tercet.errors import TercetError
-from tercet.forms import Form
-from tercet.middleware import address_of
 
 _LinkView = Callable[[HttpRequest, str], HttpResponse]
 

@@ -13,8 +13,8 @@ from annotate.uploads import find_upload, save_upload
 from annotate.views.access import for_leads
 from annotate.views.jobs import job_progress, started
 from annotate.views.reading_form import ReadingForm
+from tercet.base.forms import Form
 from tercet.errors import TercetError
-from tercet.forms import Form
 from tercet.jobs import control
 from tercet.jobs.models import Job
 

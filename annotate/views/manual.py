@@ -16,8 +16,8 @@ from annotate.tasks import Task
 from annotate.training import barrier
 from annotate.views.access import for_leads, for_members
 from annotate.views.pair_form import PairForm
-from tercet.forms import Form, TextField
-from tercet.text import number_in
+from tercet.base.forms import Form, TextField
+from tercet.base.text import number_in
 
 
 class _TextForm(Form):

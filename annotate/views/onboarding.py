@@ -7,7 +7,7 @@ from annotate import display, training
 from annotate.models import Exercise, Member
 from annotate.rendering import render_markdown
 from annotate.views.access import for_members
-from tercet.text import number_in
+from tercet.base.text import number_in
 
 
 @for_members

@@ -15,9 +15,9 @@ from annotate.models import Member
 from annotate.queue import items_left
 from annotate.views.access import for_members
 from annotate.voting import cast_vote
+from tercet.base.http import attachment
+from tercet.base.text import as_spreadsheet_text
 from tercet.errors import TercetError
-from tercet.text import as_spreadsheet_text
-from tercet.views import attachment
 
 
 @for_members

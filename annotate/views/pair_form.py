@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from annotate.display import heading
 from annotate.reading.limits import MAX_TEXT
 from annotate.tasks import Task
-from tercet.forms import Form, TextField
+from tercet.base.forms import Form, TextField
 
 
 class PairForm(Form):

@@ -18,9 +18,9 @@ from annotate.models import ApiToken, Member, Role
 from annotate.views.access import absolute, for_leads, user_of
 from annotate.views.jobs import follow
 from annotate.voters import link_voter
+from tercet.base.forms import Form
+from tercet.base.text import counted, fold, number_in, quote
 from tercet.errors import TercetError
-from tercet.forms import Form
-from tercet.text import counted, fold, number_in, quote
 
 _VOTERS_A_PAGE = 100
 # Each imported voter has a menu of all members, up to this many entries in all. Past it, only the chosen one has.

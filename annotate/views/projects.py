@@ -14,7 +14,7 @@ from annotate.tasks import Task, builtin_tasks, parse_task
 from annotate.tasks.definition import MAX_VOTES
 from annotate.tasks.loading import MAX_TASK_BYTES, task_from_words
 from annotate.views.access import for_any_lead, for_leads, user_of
-from tercet.forms import Form, TextField
+from tercet.base.forms import Form, TextField
 
 
 def _language_field() -> forms.CharField:

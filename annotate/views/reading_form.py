@@ -8,7 +8,7 @@ from django.http import QueryDict
 
 from annotate.reading import ReadingOptions
 from annotate.tasks import Task
-from tercet.forms import Form
+from tercet.base.forms import Form
 
 _NO_COLUMN = "(no column)"
 _ROLES = {

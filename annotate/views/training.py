@@ -15,9 +15,9 @@ from annotate.tasks import Task
 from annotate.uploads import uploaded
 from annotate.views.access import for_leads
 from annotate.views.pair_form import PairForm
+from tercet.base.forms import Form, TextField
+from tercet.base.text import counted
 from tercet.errors import TercetError
-from tercet.forms import Form, TextField
-from tercet.text import counted
 
 
 class _SettingsForm(Form):

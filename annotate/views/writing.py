@@ -22,7 +22,7 @@ from annotate.views.pair_form import PairForm
 from annotate.views.writing_form import WritingForm
 from annotate.writing import advice, pairs, premises
 from annotate.writing.pictures import reencoded
-from tercet.forms import Form
+from tercet.base.forms import Form
 
 
 def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:

@@ -9,8 +9,8 @@ from annotate.models import Premise
 from annotate.reading.limits import MAX_TEXT
 from annotate.views.pair_form import PairForm
 from annotate.writing import pairs, premises
+from tercet.base.forms import TextField
 from tercet.errors import TercetError
-from tercet.forms import TextField
 
 
 class WritingForm(PairForm):

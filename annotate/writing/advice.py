@@ -11,7 +11,7 @@ from annotate import display
 from annotate.models import Item, Member, Premise, Written
 from annotate.reading.records import digest_of
 from annotate.writing.pairs import pair_fields, sent_pairs
-from tercet.text import fold, words_of
+from tercet.base.text import fold, words_of
 
 _LEANING_USES = 4
 _LEANING_SHARE = 0.8

@@ -20,8 +20,8 @@ from annotate.reading.names import field_names, known_headings, plain
 from annotate.reading.report import Refusal
 from annotate.reading.table import HEADER_WITHIN
 from annotate.tasks import Task
+from tercet.base.text import fold
 from tercet.errors import TercetError
-from tercet.text import fold
 
 _MOST_IMPORTED = 5000
 # Anyone who holds an invite may be a writer, so a larger file earns them no larger allowance.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from adjudicate.charts import LABEL_COLOURS
-from tercet.svg import WIDTH, caption, drawing, shortened
+from tercet.base.svg import WIDTH, caption, drawing, shortened
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 42, WIDTH - 8, 10, 200
 _COLOURS = (LABEL_COLOURS[1], LABEL_COLOURS[2], LABEL_COLOURS[0], *LABEL_COLOURS[3:])

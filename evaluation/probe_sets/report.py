@@ -14,7 +14,7 @@ from evaluation.probe_sets.chart import Curve, layer_chart
 from evaluation.probe_sets.people import PEOPLES_TASKS, HumanLine, human_line, task_for_people
 from evaluation.probe_sets.storing import files_of
 from evaluation.probing.tables import BASELINES, by_layer
-from tercet.svg import shortened
+from tercet.base.svg import shortened
 
 _COLUMNS = (
     "Set", "Checksum", "Task", "Model", "Revision", "Probe", "Layer", "Pooling", "Best",

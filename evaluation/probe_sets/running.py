@@ -7,7 +7,7 @@ from evaluation.models import ProbeResult, ProbeRun, ProbeSet
 from evaluation.probe_sets.storing import files_of, rows_of, verify
 from evaluation.probing.probes import load_encoder, probe_task
 from evaluation.probing.tasks import ProbingError
-from tercet import datafolder
+from tercet.base import datafolder
 from tercet.jobs import control
 from tercet.jobs.running import Step
 

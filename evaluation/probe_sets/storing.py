@@ -16,10 +16,10 @@ from evaluation.models import ProbeFile, ProbeSet
 from evaluation.probing.files import size_warnings, sizes, task_bytes
 from evaluation.probing.sets import in_usual_order, read_set, set_checksum
 from evaluation.probing.tasks import ProbingError, Row
+from tercet.base.text import quote
 from tercet.jobs import control
 from tercet.jobs.models import Job
 from tercet.jobs.running import Step
-from tercet.text import quote
 
 # spaCy imports the package of that name, or opens the folder.
 _PARSER = re.compile(r"[a-z]{2,3}_(core|dep)_[a-z_]{1,30}")

@@ -14,7 +14,7 @@ from annotate.reading.limits import (
 from annotate.reading.report import Refusal
 from evaluation.probing.lines import numbered_lines
 from evaluation.probing.tasks import SPLITS, TASKS, ProbingError, Row, natural_order
-from tercet.text import counted, fold, quote
+from tercet.base.text import counted, fold, quote
 
 _OTHER_NAMES = {"sentence_length": "sent_len"} | {task.title.lower(): name for name, task in TASKS.items()}
 _COLUMNS = "A task file has split, class, text and optionally an id, with tabs between them."

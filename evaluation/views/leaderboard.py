@@ -10,8 +10,8 @@ from annotate.views.access import for_reviewers
 from annotate.views.jobs import job_progress
 from evaluation.leaderboard import DOWNLOADS, download, ranked, runs_on, standings
 from evaluation.results import compare_runs
+from tercet.base.http import attachment
 from tercet.errors import TercetError
-from tercet.views import attachment
 
 
 @for_reviewers

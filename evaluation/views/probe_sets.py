@@ -11,7 +11,7 @@ from annotate.views.access import for_any_lead, user_of
 from evaluation.models import ProbeSet
 from evaluation.probe_sets.storing import start_set
 from evaluation.probing.tasks import DEFAULT_MAX_ROWS, DEFAULT_PARSER, DEFAULT_VOCABULARY, FEWEST_ROWS
-from tercet.forms import FilesField, Form
+from tercet.base.forms import FilesField, Form
 
 
 class _SetForm(Form):

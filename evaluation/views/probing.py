@@ -17,10 +17,10 @@ from evaluation.probe_sets.running import remove_probe_run, start_probe_run
 from evaluation.probe_sets.storing import remove_set
 from evaluation.probing.tables import POOLING_TITLES
 from evaluation.probing.tasks import TASKS
+from tercet.base.forms import Form
+from tercet.base.http import attachment
 from tercet.errors import TercetError
-from tercet.forms import Form
 from tercet.jobs import control
-from tercet.views import attachment
 
 
 class _RunForm(Form):

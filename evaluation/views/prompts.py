@@ -13,7 +13,7 @@ from annotate.tasks import Prompt
 from annotate.views.access import for_leads
 from evaluation.prompting import RULES
 from evaluation.prompts import checked_prompt, project_prompts, save_prompt
-from tercet.forms import Form, TextField
+from tercet.base.forms import Form, TextField
 
 
 class _PromptForm(Form):

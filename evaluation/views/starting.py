@@ -28,8 +28,8 @@ from evaluation.runs import (
     start_predictions_run,
 )
 from evaluation.scorers import DTYPES
+from tercet.base.forms import Form
 from tercet.errors import TercetError
-from tercet.forms import Form
 
 
 class _SplitForm(Form):

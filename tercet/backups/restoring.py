@@ -14,8 +14,7 @@ from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from tercet import bulk, datafolder
-from tercet.backups import archive
+from tercet.base import archive, bulk, datafolder
 from tercet.errors import TercetError
 
 _DAMAGE = (

@@ -7,7 +7,7 @@ from typing import Any
 from celery import Celery
 from django.conf import settings
 
-from tercet import datafolder
+from tercet.base import datafolder
 
 _WAKE = "tercet.wake"
 _log = logging.getLogger(__name__)

@@ -16,7 +16,7 @@ from typing import Any
 
 from filelock import FileLock
 
-from tercet import datafolder
+from tercet.base import datafolder
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from tercet import disk
+from tercet.base import disk
 from tercet.jobs.models import LOCAL, Job, Part, Worker, lease
 
 

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 from django.db.models import Q
 
-from tercet import disk
+from tercet.base import disk
 from tercet.jobs import running
 from tercet.jobs.models import lease
 from tercet.jobs.runner import Runner, started_runner

@@ -12,7 +12,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
-from tercet import disk
+from tercet.base import disk
 from tercet.errors import TercetError
 from tercet.jobs.control import cancel, end
 from tercet.jobs.models import LOCAL, Job, Part, lease

@@ -17,7 +17,7 @@ from annotate.projects import checked_language, checked_votes
 from annotate.reading import read_items
 from annotate.reading.arguments import add_reading_options, describe, reading_options
 from annotate.tasks import load_task
-from tercet.command import TercetCommand
+from tercet.base.command import TercetCommand
 from tercet.errors import TercetError
 
 

@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from adjudicate.findings import audit_project, check_auditable
 from annotate.projects import find_project
-from tercet.command import TercetCommand
+from tercet.base.command import TercetCommand
 
 
 class Command(TercetCommand):

@@ -6,7 +6,7 @@ from adjudicate.datasets import write_for_card
 from adjudicate.exports.card import WRITTEN
 from annotate.activity import record_command
 from annotate.projects import find_project
-from tercet.command import TercetCommand
+from tercet.base.command import TercetCommand
 
 
 class Command(TercetCommand):

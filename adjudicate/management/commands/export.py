@@ -8,7 +8,7 @@ from adjudicate.exports.writing import FORMATS, export
 from adjudicate.releases import find_release
 from annotate.activity import record_command
 from annotate.projects import find_project
-from tercet.command import TercetCommand
+from tercet.base.command import TercetCommand
 
 
 class Command(TercetCommand):

@@ -7,7 +7,7 @@ from adjudicate.releases import describe_release
 from adjudicate.splits import EXAMPLE, parse_shares
 from annotate.activity import record_command
 from annotate.projects import find_project
-from tercet.command import TercetCommand, whole_number
+from tercet.base.command import TercetCommand, whole_number
 
 
 class Command(TercetCommand):

@@ -4,8 +4,8 @@ from django.core.management.base import CommandParser
 
 from annotate.projects import create_project
 from annotate.tasks import builtin_tasks, load_task
-from tercet.command import TercetCommand
-from tercet.text import counted
+from tercet.base.command import TercetCommand
+from tercet.base.text import counted
 
 
 def add_task_arguments(parser: CommandParser) -> None:

@@ -7,9 +7,9 @@ from annotate.importing import import_file
 from annotate.projects import find_project
 from annotate.reading import ReadError
 from annotate.reading.arguments import add_reading_options, describe, reading_options
-from tercet.command import TercetCommand
+from tercet.base.command import TercetCommand
+from tercet.base.text import quote
 from tercet.errors import TercetError
-from tercet.text import quote
 
 
 class Command(TercetCommand):

@@ -6,8 +6,8 @@ from annotate.activity import record_command
 from annotate.invites import DEFAULT_DAYS, create_invite, invite_path
 from annotate.models import Role
 from annotate.projects import find_project
-from tercet.command import TercetCommand
-from tercet.datafolder import site_address
+from tercet.base.command import TercetCommand
+from tercet.base.datafolder import site_address
 
 
 class Command(TercetCommand):

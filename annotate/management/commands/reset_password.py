@@ -5,10 +5,10 @@ from django.core.management.base import CommandParser
 from annotate.accounts import find_user, reset_link
 from annotate.activity import record_command
 from annotate.models import User
-from tercet.command import TercetCommand
-from tercet.datafolder import site_address
+from tercet.base.command import TercetCommand
+from tercet.base.datafolder import site_address
+from tercet.base.text import quote, suggest
 from tercet.errors import TercetError
-from tercet.text import quote, suggest
 
 
 class Command(TercetCommand):

@@ -6,7 +6,7 @@ from annotate.activity import record_command
 from annotate.members import add_member, issue_token
 from annotate.models import Role
 from annotate.projects import find_project
-from tercet.command import TercetCommand
+from tercet.base.command import TercetCommand
 
 
 class Command(TercetCommand):

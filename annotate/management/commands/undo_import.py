@@ -5,9 +5,9 @@ from django.core.management.base import CommandParser
 from annotate.activity import record_command
 from annotate.importing import undo_import
 from annotate.projects import find_project
-from tercet.command import TercetCommand
+from tercet.base.command import TercetCommand
+from tercet.base.text import counted, quote, suggest
 from tercet.errors import TercetError
-from tercet.text import counted, quote, suggest
 
 
 class Command(TercetCommand):

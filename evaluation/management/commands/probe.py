@@ -12,8 +12,8 @@ from evaluation.probing.sets import REPORT, read_set, set_checksum, task_files
 from evaluation.probing.tables import result_lines
 from evaluation.probing.tasks import DEFAULT_MAX_ROWS, DEFAULT_PARSER, DEFAULT_VOCABULARY, TASKS, ProbingError
 from evaluation.scorers import DTYPES
-from tercet import datafolder
-from tercet.command import TercetCommand, whole_number
+from tercet.base import datafolder
+from tercet.base.command import TercetCommand, whole_number
 
 
 class Command(TercetCommand):

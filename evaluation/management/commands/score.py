@@ -17,7 +17,7 @@ from evaluation.results import as_json
 from evaluation.runs import COMMONEST, ModelSettings, remove_run, start_model_run, start_predictions_run
 from evaluation.scorers import DTYPES
 from evaluation.setups import setup_of
-from tercet.command import TercetCommand, whole_number
+from tercet.base.command import TercetCommand, whole_number
 from tercet.errors import TercetError
 from tercet.jobs.models import Job
 from tercet.jobs.running import run_here

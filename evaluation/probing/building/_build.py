@@ -23,7 +23,7 @@ from evaluation.probing.tasks import (
     FEWEST_ROWS,
     ProbingError,
 )
-from tercet.text import counted
+from tercet.base.text import counted
 
 _TEXTS_A_REPORT = 500
 # Progress, out of 100, once the corpus is read and once it is parsed. Each task then adds its share.

@@ -6,7 +6,7 @@ from typing import Any
 
 from evaluation.probing.files import size_warnings, sizes
 from evaluation.probing.tasks import SPLITS, TASKS, Row
-from tercet.text import counted
+from tercet.base.text import counted
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from annotate.reading.limits import MAX_TEXT
 from evaluation.probing.building._texts import Text, tree_depth
 from evaluation.probing.tasks import ProbingError
-from tercet.text import counted, quote
+from tercet.base.text import counted, quote
 
 _SIGN = re.compile(r"[0-9]+\t(?:[^\t]*\t){6}|# ?(?:sent_id|tweet_id|text) = ")
 _OWN_ID = re.compile(r"#\s*(?:sent_id|tweet_id)\s*=\s*(\S{1,100})\s*")

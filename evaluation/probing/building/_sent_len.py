@@ -6,7 +6,7 @@ from random import Random
 from evaluation.probing.building._sampling import FEWEST_IN_A_CLASS, Draft, balance
 from evaluation.probing.building._texts import Text
 from evaluation.probing.tasks import ProbingError
-from tercet.text import counted
+from tercet.base.text import counted
 
 _BINS = ((5, 8), (9, 12), (13, 16), (17, 20), (21, 25), (26, 29), (30, 33), (34, 70))
 

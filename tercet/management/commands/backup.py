@@ -7,11 +7,11 @@ from django.core.management.base import CommandParser
 from django.db import OperationalError, connection
 
 from annotate.activity import record_command
-from tercet import datafolder
 from tercet.backups.rescuing import reading_without_writing
-from tercet.backups.writing import check_target, write_backup
-from tercet.command import TercetCommand
-from tercet.text import counted
+from tercet.base import datafolder
+from tercet.base.backing_up import check_target, write_backup
+from tercet.base.command import TercetCommand
+from tercet.base.text import counted
 
 
 class Command(TercetCommand):

@@ -7,11 +7,11 @@ from adjudicate.models import Release
 from adjudicate.releases import verify
 from annotate.activity import record_command
 from annotate.models import Project, User
-from tercet import datafolder
 from tercet.backups.restoring import read_manifest, restore_backup
-from tercet.command import TercetCommand
+from tercet.base import datafolder
+from tercet.base.command import TercetCommand
+from tercet.base.text import counted
 from tercet.errors import TercetError
-from tercet.text import counted
 
 
 class Command(TercetCommand):

@@ -12,8 +12,8 @@ from django.db import connection
 from annotate.accounts import setup_link
 from annotate.invites import create_invite, invite_path
 from annotate.middleware import LARGEST_REQUEST
-from tercet import datafolder
-from tercet.command import TercetCommand
+from tercet.base import datafolder
+from tercet.base.command import TercetCommand
 from tercet.demo import ensure_demo
 from tercet.errors import TercetError
 from tercet.jobs.worker import embedded_worker

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from tercet import datafolder
-from tercet.command import TercetCommand
+from tercet.base import datafolder
+from tercet.base.command import TercetCommand
 from tercet.errors import TercetError
 from tercet.jobs.models import WORKER_QUEUES
 from tercet.jobs.worker import alive_here, work

@@ -15,7 +15,7 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from tercet.backups import archive
+from tercet.base import archive
 from tercet.errors import TercetError
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=archive.to_json).encode

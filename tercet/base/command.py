@@ -10,7 +10,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError, OperationalError, connection
 
-from tercet import datafolder, disk
+from tercet.base import datafolder, disk
 from tercet.errors import TercetError
 
 

@@ -17,7 +17,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock, Timeout
 
-from tercet.backups.writing import write_backup
+from tercet.base.backing_up import write_backup
 from tercet.errors import TercetError
 
 _held: list[object] = []

@@ -1,0 +1,26 @@
+"""What pages, routes and middleware share about requests and answers."""
+
+import ipaddress
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils.http import content_disposition_header
+
+
+def attachment(content: str | bytes, name: str, content_type: str) -> HttpResponse:
+    disposition = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(content, f"{content_type}; charset=utf-8", headers=disposition)
+
+
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def address_of(request: HttpRequest) -> str:
+    """One IPv6 subscriber has a whole /64."""
+    address = str(request.META.get("REMOTE_ADDR", ""))
+    with suppress(ValueError):
+        six = ipaddress.IPv6Address(address)
+        return str(six.ipv4_mapped or ipaddress.IPv6Network((six.packed, 64), strict=False))
+    return address
