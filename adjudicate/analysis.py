@@ -13,7 +13,7 @@ from adjudicate.statistics.people import Standing, standings
 from adjudicate.statistics.table import NONE, VoteTable
 from adjudicate.summary import Summary
 from annotate.models import Item, Member, Project, Vote
-from annotate.staffing import shortfall
+from annotate.people.staffing import shortfall
 
 _VOTE = np.dtype(
     [

@@ -17,8 +17,8 @@ from adjudicate.signals import gathering
 from adjudicate.splits import Homes, at_home, divided_notes
 from adjudicate.summary import summarise
 from annotate.models import Item, Project
-from annotate.setting_aside import finish_recounts
-from annotate.staffing import leads_have_voted
+from annotate.people.setting_aside import finish_recounts
+from annotate.people.staffing import leads_have_voted
 from tercet.base.text import quote
 from tercet.errors import TercetError
 

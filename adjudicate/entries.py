@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from adjudicate.summary import Group, record_group
 from adjudicate.verdicts import Status, Verdict
-from annotate.reading import Given, Reading, Record
-from annotate.reading.records import spare_id
+from annotate.imported import Given, Record, spare_id
+from annotate.reading import Reading
 from annotate.tasks import Task
 
 DEFAULT_SPLIT = "test"  # of an item that was never given one

@@ -1,4 +1,4 @@
-"""Making a release. It is written in short steps and becomes whole in the last; see `annotate.frozen`."""
+"""Making a release. It is written in short steps and becomes whole in the last; see `annotate.items.frozen`."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -17,11 +17,11 @@ from adjudicate.models import Release, ReleasedItem
 from adjudicate.releases import checksum, release_entries, stored_entries
 from adjudicate.splits import Shares
 from adjudicate.stored_form import to_stored
-from annotate.frozen import give_up_release, release_lock
-from annotate.manual import current_manual
+from annotate.items.frozen import give_up_release, release_lock
 from annotate.models import Item, Project, UnfinishedRelease, Vote
-from annotate.setting_aside import finish_recounts
-from annotate.staffing import leads_have_voted
+from annotate.people.setting_aside import finish_recounts
+from annotate.people.staffing import leads_have_voted
+from annotate.training.manual import current_manual
 from tercet.base import bulk
 from tercet.errors import Conflict, TercetError
 

@@ -9,12 +9,11 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from adjudicate.homes import fixed_split, home_of
 from adjudicate.splits import sameness
-from annotate.counting import lock_item, settle
+from annotate.imported import ImportedVote, Record, digest_of
+from annotate.items.counting import lock_item, settle
+from annotate.items.storing import store_record
 from annotate.models import Item, Project
 from annotate.models.items import KNOWN_CLASS
-from annotate.reading import ImportedVote, Record
-from annotate.reading.records import digest_of
-from annotate.storing import store_record
 
 _STEM = 190  # of an id's 200 characters, which leaves room for the edition
 

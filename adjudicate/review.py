@@ -14,14 +14,14 @@ from adjudicate.replacements import store_replacement
 from adjudicate.seen import check_seen
 from adjudicate.verdicts import Status
 from annotate import display
-from annotate.conditions import Action, allows, check
-from annotate.counting import fingerprint, lock_item, settle
-from annotate.examples import example_digests
-from annotate.manual import current_manual, save_manual
+from annotate.imported import digest_of
+from annotate.items.conditions import Action, allows, check
+from annotate.items.counting import fingerprint, lock_item, settle
+from annotate.items.examples import example_digests
 from annotate.models import Event, Item, Member, Project
-from annotate.reading.records import digest_of
-from annotate.staffing import eligible_voters
+from annotate.people.staffing import eligible_voters
 from annotate.tasks.definition import EXTRA_VOTES
+from annotate.training.manual import current_manual, save_manual
 from tercet.base.text import counted
 from tercet.errors import TercetError
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Max
 
-from annotate.counting import fingerprint
+from annotate.items.counting import fingerprint
 from annotate.models import Event, Item
 from tercet.base.text import number_in, quote
 from tercet.errors import Conflict

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from adjudicate.entries import Entry
-from annotate.reading.records import split_name
+from annotate.reading.parsing import split_name
 from annotate.reading.report import Refusal
 from annotate.tasks import Task
 from tercet.base.text import counted, quote

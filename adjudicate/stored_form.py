@@ -11,7 +11,7 @@ from typing import Any
 from adjudicate.entries import Ballot, Entry
 from adjudicate.summary import Group
 from adjudicate.verdicts import Status, Verdict
-from annotate.reading import Given
+from annotate.imported import Given
 from tercet.errors import TercetError
 
 _FORMAT = 1

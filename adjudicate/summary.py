@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from adjudicate.agreement import Estimate, measure_agreement
 from adjudicate.verdicts import Status, Verdict, decide
-from annotate.reading import Given, Record
+from annotate.imported import Given, Record
 from annotate.tasks import Task
 
 COEFFICIENT_TITLES = {

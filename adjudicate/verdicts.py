@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from annotate.reading import Given
+from annotate.imported import Given
 from annotate.tasks import UNDECIDED, Task
 
 

@@ -5,11 +5,18 @@ from typing import Any
 
 from django.urls import reverse
 
-from annotate.importing import import_file, undo_import
+from annotate.items.importing import import_file, undo_import
+from annotate.items.uploads import Upload, find_upload
 from annotate.models import Import, Member, Project
+from annotate.people.setting_aside import (
+    Recount,
+    choose,
+    finish_recounts,
+    recount_person,
+    set_aside,
+    votes_of,
+)
 from annotate.reading import ReadError, ReadingOptions
-from annotate.setting_aside import Recount, choose, finish_recounts, recount_person, set_aside, votes_of
-from annotate.uploads import Upload, find_upload
 from tercet.base.text import counted
 from tercet.errors import Conflict, TercetError
 from tercet.jobs import control

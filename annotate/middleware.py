@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from annotate.accounts import digest, is_lead
 from annotate.models import ApiToken, Role, User
+from annotate.people.accounts import digest, is_lead
 from annotate.reading.limits import MAX_BYTES
 from tercet.base.http import Handler
 

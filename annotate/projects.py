@@ -9,11 +9,11 @@ from django.db.models import QuerySet
 from django.utils.text import slugify
 
 from annotate.activity import record, record_command
-from annotate.manual import save_manual
-from annotate.members import release_reservations
 from annotate.models import Member, Project, Role, User
+from annotate.people.members import release_reservations
 from annotate.tasks import Task
 from annotate.tasks.definition import MAX_VOTES
+from annotate.training.manual import save_manual
 from tercet.base.text import quote, suggest
 from tercet.errors import TercetError
 

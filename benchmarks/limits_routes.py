@@ -19,10 +19,10 @@ django.setup()
 from django.core.files.uploadedfile import SimpleUploadedFile  # noqa: E402
 from django.test import Client  # noqa: E402
 
-from annotate.manual import mark_read  # noqa: E402
-from annotate.members import add_member, issue_token  # noqa: E402
 from annotate.models import ManualVersion, Member  # noqa: E402
+from annotate.people.members import add_member, issue_token  # noqa: E402
 from annotate.projects import find_project  # noqa: E402
+from annotate.training.manual import mark_read  # noqa: E402
 from tercet.jobs import running  # noqa: E402
 from tercet.jobs.models import Job  # noqa: E402
 

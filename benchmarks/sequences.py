@@ -25,25 +25,25 @@ def test_the_long_run(db):
 
 
 def votes_change_on_examples(monkeypatch):
-    from annotate import conditions
+    from annotate.items import conditions
 
     monkeypatch.setitem(conditions._REFUSALS, conditions.Action.VOTE, {})
 
 
 def rulings_never_lapse(monkeypatch):
-    from annotate import counting
+    from annotate.items import counting
 
     monkeypatch.setattr(counting, "_follow_review", lambda item: None)
 
 
 def old_votes_fill_extra_places(monkeypatch):
-    from annotate import counting
+    from annotate.items import counting
 
     monkeypatch.setattr(counting, "_VOTES", counting._VOTES.replace("v.last_place", "NULL"))
 
 
 def examples_stay_pending(monkeypatch):
-    from annotate import counting
+    from annotate.items import counting
 
     monkeypatch.setattr(counting, "_follow_example", lambda item: None)
 

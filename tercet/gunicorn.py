@@ -15,7 +15,7 @@ control_socket_disable = True
 def on_starting(server: Any) -> None:
     from django.db import OperationalError, connection
 
-    from annotate.accounts import setup_link
+    from annotate.people.accounts import setup_link
     from tercet.base import datafolder, disk
     from tercet.errors import TercetError
 

@@ -5,8 +5,8 @@ import pytest
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
-from annotate.accounts import create_user
-from annotate.members import add_member
+from annotate.people.accounts import create_user
+from annotate.people.members import add_member
 from annotate.projects import create_project
 from annotate.tasks import load_task
 from tests.servers import Redis, Site, new_database

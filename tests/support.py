@@ -9,8 +9,8 @@ from pathlib import Path
 
 from django.test import Client
 
-from annotate.importing import import_file
-from annotate.members import issue_token
+from annotate.items.importing import import_file
+from annotate.people.members import issue_token
 from annotate.reading import ReadingOptions
 from tercet.jobs import running
 

@@ -5,10 +5,10 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from annotate.accounts import create_user, setup_link
-from annotate.invites import create_invite, invite_path
-from annotate.members import add_member
 from annotate.models import Invite, Member, User
+from annotate.people.accounts import create_user, setup_link
+from annotate.people.invites import create_invite, invite_path
+from annotate.people.members import add_member
 from annotate.projects import create_project
 
 ZUZANA = {"name": "Žofia Nová", "password": "lúka plná oviec"}

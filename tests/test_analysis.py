@@ -12,13 +12,13 @@ from adjudicate.analysis import analyse
 from adjudicate.findings import audit_project
 from adjudicate.live import project_summary, with_verdict
 from adjudicate.statistics.audit import Pair, audit
-from annotate.importing import import_file
-from annotate.members import add_member
+from annotate.items.importing import import_file
+from annotate.labelling.voting import cast_vote
 from annotate.models import Assignment, Item
+from annotate.people.members import add_member
 from annotate.projects import create_project
 from annotate.reading import ReadingOptions
 from annotate.tasks import load_task, parse_task
-from annotate.voting import cast_vote
 from tests.support import FIXTURES, SHARED, SNLI, import_rows, pairs
 from tests.test_jobs import drain
 from tests.test_pages import words

@@ -8,10 +8,10 @@ from django.db import OperationalError
 from django.test import Client
 
 from annotate import jobs
+from annotate.items.uploads import Upload
 from annotate.models import Activity, ApiToken, Item
 from annotate.projects import create_project
 from annotate.tasks import load_task
-from annotate.uploads import Upload
 from tercet.base import datafolder
 from tests.support import FIXTURES, csv_rows, import_rows, pairs, run_jobs
 

@@ -16,7 +16,7 @@ from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import export
 from adjudicate.freezing import make_release
 from adjudicate.verdicts import Status, Verdict
-from annotate.importing import import_file
+from annotate.items.importing import import_file
 from annotate.projects import create_project
 from annotate.tasks import load_task
 from evaluation.runs import ModelSettings, start_model_run

@@ -4,7 +4,7 @@ from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.freezing import make_release
 from adjudicate.live import project_summary
-from annotate.importing import import_file
+from annotate.items.importing import import_file
 from annotate.projects import create_project
 from annotate.tasks import load_task
 from evaluation.runs import start_predictions_run

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from adjudicate.freezing import make_release
 from adjudicate.live import project_summary
-from annotate.importing import import_file, undo_import
+from annotate.items.importing import import_file, undo_import
 from annotate.models import Import, Item, Member, Slot, Vote
 from annotate.reading import ReadError
 from tercet.errors import TercetError

@@ -138,7 +138,7 @@ def test_time_left_follows_the_pace(job):
 
 
 def test_long_previews_imports_and_exports_wait_for_a_worker(lead, monkeypatch):
-    monkeypatch.setattr("annotate.uploads.Upload.is_long", True)
+    monkeypatch.setattr("annotate.items.uploads.Upload.is_long", True)
     monkeypatch.setattr("adjudicate.jobs.LONG_ITEMS", 5)
     file = SimpleUploadedFile("votes.csv", (FIXTURES / "votes.csv").read_bytes())
     preview = lead.post("/projects/pairs/import/", {"file": file}).url

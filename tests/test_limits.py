@@ -16,11 +16,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from annotate.manual import current_manual, mark_read, save_manual
 from annotate.models import Item, ManualVersion, Member, Premise, Project
 from annotate.projects import create_project
 from annotate.reading import ReadError, read_items
 from annotate.tasks import load_task, parse_task
+from annotate.training.manual import current_manual, mark_read, save_manual
 from annotate.writing.pictures import reencoded
 from evaluation.predictions import read_predictions
 from evaluation.probing.building import build_tasks

@@ -5,9 +5,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotate.importing import import_file
-from annotate.manual import current_manual
+from annotate.items.importing import import_file
 from annotate.models import Item, Project
+from annotate.training.manual import current_manual
 from tests.support import FIXTURES, csv_rows, import_rows, pairs, words
 
 

@@ -5,10 +5,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotate.members import set_active
 from annotate.models import Item, Slot, Vote
-from annotate.staffing import shortfall
-from annotate.voters import link_voter
+from annotate.people.members import set_active
+from annotate.people.staffing import shortfall
+from annotate.people.voters import link_voter
 from tercet.errors import TercetError
 from tests.support import import_rows, pairs
 

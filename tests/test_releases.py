@@ -9,8 +9,8 @@ from adjudicate.freezing import make_release
 from adjudicate.models import Release, ReleasedItem
 from adjudicate.releases import describe_release, release_entries, split_sizes
 from adjudicate.splits import assign_splits, parse_shares
-from annotate.manual import save_manual
 from annotate.models import Item
+from annotate.training.manual import save_manual
 from tercet.errors import TercetError
 from tests.support import import_rows, pairs
 

@@ -6,10 +6,10 @@ from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import export
 from adjudicate.freezing import make_release
 from adjudicate.live import project_summary
-from annotate.manual import current_manual
 from annotate.models import Item, Slot, Vote
-from annotate.setting_aside import set_aside
-from annotate.voters import link_voter
+from annotate.people.setting_aside import set_aside
+from annotate.people.voters import link_voter
+from annotate.training.manual import current_manual
 from tercet.errors import TercetError
 from tests.support import import_rows, pairs
 from tests.test_pages import words

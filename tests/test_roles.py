@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.urls import URLPattern, get_resolver
 
-from annotate.accounts import create_user
+from annotate.people.accounts import create_user
 from tests.support import import_rows, pairs
 
 PEOPLE = ["anonymous", "outsider", "annotator", "writer", "reviewer", "lead", "admin"]

@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from adjudicate.freezing import make_release
-from annotate.importing import import_file
+from annotate.items.importing import import_file
 from annotate.tasks import load_task
 from evaluation.locations import allowed_location
 from evaluation.models import Run

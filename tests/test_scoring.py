@@ -12,7 +12,7 @@ import pytest
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.freezing import make_release
-from annotate.importing import import_file
+from annotate.items.importing import import_file
 from annotate.projects import create_project
 from annotate.reading import ReadingOptions
 from annotate.tasks import load_task

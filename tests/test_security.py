@@ -8,9 +8,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
-from annotate.accounts import create_user, reset_link
-from annotate.invites import create_invite, invite_path
 from annotate.models import Strike, User
+from annotate.people.accounts import create_user, reset_link
+from annotate.people.invites import create_invite, invite_path
 from tercet.base.http import address_of
 from tests.support import ROOT, import_rows, pairs
 

@@ -11,7 +11,7 @@ from adjudicate.exports.writing import export
 from adjudicate.freezing import make_release
 from adjudicate.models import Release
 from adjudicate.releases import split_sizes
-from annotate.importing import import_file
+from annotate.items.importing import import_file
 from annotate.models import Item
 from tercet.errors import TercetError
 from tests.support import FIXTURES, import_rows, pairs, words, write_jsonl

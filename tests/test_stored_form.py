@@ -6,7 +6,7 @@ from adjudicate.entries import Ballot, Entry
 from adjudicate.stored_form import from_stored, group_from_stored, group_to_stored, to_stored
 from adjudicate.summary import Group
 from adjudicate.verdicts import Status, Verdict
-from annotate.reading import Given
+from annotate.imported import Given
 from tercet.errors import TercetError
 
 ITEM = Entry(

@@ -11,13 +11,13 @@ from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.freezing import make_release
 from adjudicate.live import project_summary
-from annotate.importing import undo_import
-from annotate.invites import create_invite, invite_path
-from annotate.manual import current_manual, save_manual
-from annotate.members import add_member
+from annotate.items.importing import undo_import
 from annotate.models import Item, Slot, Vote
+from annotate.people.invites import create_invite, invite_path
+from annotate.people.members import add_member
+from annotate.people.setting_aside import choose, set_aside
 from annotate.projects import create_project
-from annotate.setting_aside import choose, set_aside
+from annotate.training.manual import current_manual, save_manual
 from tercet.jobs import running
 from tercet.jobs.models import Job
 from tests.support import import_rows, pairs, run_jobs, words

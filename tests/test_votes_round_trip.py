@@ -11,11 +11,11 @@ from adjudicate.exports.writing import export
 from adjudicate.freezing import make_release
 from adjudicate.live import project_summary
 from adjudicate.summary import summarise_records
-from annotate.importing import import_file
+from annotate.items.importing import import_file
 from annotate.models import Item, Slot
+from annotate.people.setting_aside import set_aside
 from annotate.projects import create_project
 from annotate.reading import ReadError, ReadingOptions, read_items
-from annotate.setting_aside import set_aside
 from annotate.tasks import load_task
 from tests.support import csv_rows, import_rows, pairs, write_jsonl
 

@@ -2,8 +2,8 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.test import Client
 
-from annotate.members import add_member
 from annotate.models import Item, Vote
+from annotate.people.members import add_member
 from annotate.projects import create_project
 from tests.support import Caller, import_rows, pairs
 from tests.test_queue import expire_reservations

@@ -9,7 +9,7 @@ from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.findings import audit_project
 from adjudicate.freezing import make_release
-from annotate.importing import undo_import
+from annotate.items.importing import undo_import
 from annotate.models import Item
 from tercet.errors import TercetError
 from tests.support import import_rows, pairs, write_jsonl

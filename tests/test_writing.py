@@ -4,10 +4,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from annotate.manual import mark_read, save_manual
 from annotate.models import Item, Member, Premise, Project
 from annotate.projects import create_project
 from annotate.tasks import load_task
+from annotate.training.manual import mark_read, save_manual
 from tests.support import Caller, import_rows, pairs
 from tests.test_pages import words
 

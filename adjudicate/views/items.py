@@ -13,7 +13,7 @@ from adjudicate.live import item_verdict
 from adjudicate.searching import STATUSES, find_items
 from adjudicate.seen import seen_now
 from annotate import display
-from annotate.conditions import Action, refusal
+from annotate.items.conditions import Action, refusal
 from annotate.models import Item, Member, Project, Role, Vote, Written
 from annotate.views.access import for_reviewers
 from tercet.base.forms import Form

@@ -13,7 +13,7 @@ from adjudicate.seen import seen_now
 from adjudicate.views.items import describe_fully
 from annotate import display
 from annotate.activity import record
-from annotate.conditions import Action, refusal
+from annotate.items.conditions import Action, refusal
 from annotate.models import Item, Member, Role
 from annotate.tasks import Task
 from annotate.views.access import for_reviewers

@@ -7,9 +7,9 @@ from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed, NotFound
 from rest_framework.request import Request
 
-from annotate.accounts import digest
-from annotate.members import find_member
 from annotate.models import Member, Project, User
+from annotate.people.accounts import digest
+from annotate.people.members import find_member
 from tercet.base import sql
 
 

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 from annotate import jobs
 from annotate.api.base import Choice, ProjectView, Strict, optional_text, valid
 from annotate.api.jobs import STARTED, started
+from annotate.items.uploads import save_upload
 from annotate.reading import ReadingOptions
-from annotate.uploads import save_upload
 from tercet.errors import TercetError
 
 

@@ -8,10 +8,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate import invites
 from annotate.activity import record
 from annotate.api.base import Choice, ProjectView, Strict, valid
 from annotate.models import Invite, Role
+from annotate.people import invites
 from annotate.views.access import absolute
 
 

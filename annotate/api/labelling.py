@@ -10,12 +10,12 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate import queue, voting
 from annotate.api.authentication import acting_member
 from annotate.api.base import valid
 from annotate.display import for_annotator
-from annotate.manual import current_manual
+from annotate.labelling import queue, voting
 from annotate.models import Assignment, Member
+from annotate.training.manual import current_manual
 from tercet.base import sql
 
 

@@ -9,11 +9,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate.accounts import digest, is_lead
 from annotate.activity import record
 from annotate.api.base import PagedView, ProjectView, Strict, optional_text, valid
-from annotate.members import issue_token
 from annotate.models import Member, Project, Role, User
+from annotate.people.accounts import digest, is_lead
+from annotate.people.members import issue_token
 from annotate.projects import change_project, create_project, projects_of
 from annotate.tasks import Task, builtin_tasks, parse_task
 from annotate.tasks.definition import MAX_VOTES

@@ -4,9 +4,9 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from annotate.imported import Given
 from annotate.models.people import Member
 from annotate.models.projects import Project
-from annotate.reading import Given
 
 # The columns from which a verdict and agreement follow.
 STATE = ("tally", "wanted", "given_status", "given_label", "first_tally")

@@ -4,8 +4,8 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
 
+from annotate.imported import voter_key
 from annotate.models.projects import Project
-from annotate.reading.records import voter_key
 
 
 def new_secret() -> str:

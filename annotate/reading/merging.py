@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from annotate.reading.records import ImportedVote, Record, voter_key
+from annotate.imported import ImportedVote, Record, voter_key
 from annotate.reading.report import Problem, Report
 from tercet.base.text import quote
 

@@ -8,14 +8,15 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
+from annotate.imported import Record, voter_key
 from annotate.reading import cells
 from annotate.reading.formats import open_table
 from annotate.reading.limits import MAX_NAME
 from annotate.reading.merging import merge_rows
 from annotate.reading.names import known_headings
 from annotate.reading.options import ReadingOptions
+from annotate.reading.parsing import RowParser, split_name
 from annotate.reading.recognition import understand
-from annotate.reading.records import Record, RowParser, split_name, voter_key
 from annotate.reading.report import Problem, Refusal, Report
 from annotate.reading.table import Table, sample_columns
 from annotate.tasks import Task

@@ -9,9 +9,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import translation
 
-from annotate.accounts import is_lead
-from annotate.members import find_member
 from annotate.models import Role, User
+from annotate.people.accounts import is_lead
+from annotate.people.members import find_member
 
 _View = Callable[..., HttpResponseBase]
 

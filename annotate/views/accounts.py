@@ -15,9 +15,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext, gettext_lazy
 
-from annotate import accounts, rate_limits
-from annotate.invites import accept_invite, open_invites
 from annotate.models import Invite, User
+from annotate.people import accounts, rate_limits
+from annotate.people.invites import accept_invite, open_invites
 from annotate.views.access import user_of
 from tercet.base.forms import Form
 from tercet.base.http import address_of

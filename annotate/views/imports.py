@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate import jobs
+from annotate.items.uploads import find_upload, save_upload
 from annotate.models import Member
 from annotate.reading.formats import ENDINGS
-from annotate.uploads import find_upload, save_upload
 from annotate.views.access import for_leads
 from annotate.views.jobs import job_progress, started
 from annotate.views.reading_form import ReadingForm

@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from annotate import display
-from annotate.manual import current_manual
+from annotate.labelling.queue import items_left
 from annotate.models import Item, Member
-from annotate.queue import items_left
-from annotate.training import barrier
+from annotate.training.admission import barrier
+from annotate.training.manual import current_manual
 from annotate.views.access import for_members
 
 _TRIAL_ITEMS = 20

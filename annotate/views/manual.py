@@ -9,11 +9,11 @@ from django.shortcuts import redirect, render
 
 from annotate import display
 from annotate.activity import record
-from annotate.manual import current_manual, mark_read, save_manual
 from annotate.models import Member
-from annotate.rendering import render_markdown
 from annotate.tasks import Task
-from annotate.training import barrier
+from annotate.training.admission import barrier
+from annotate.training.manual import current_manual, mark_read, save_manual
+from annotate.training.rendering import render_markdown
 from annotate.views.access import for_leads, for_members
 from annotate.views.pair_form import PairForm
 from tercet.base.forms import Form, TextField

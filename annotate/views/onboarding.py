@@ -3,9 +3,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotate import display, training
+from annotate import display
 from annotate.models import Exercise, Member
-from annotate.rendering import render_markdown
+from annotate.training import admission
+from annotate.training.exercises import practice_round
+from annotate.training.rendering import render_markdown
 from annotate.views.access import for_members
 from tercet.base.text import number_in
 
@@ -15,8 +17,8 @@ def consent(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     # The text is sent back, so that nobody accepts one that changed while they were reading.
     if request.method == "POST" and request.POST.get("text", "").replace("\r\n", "\n") == project.consent:
-        training.accept_consent(member)
-    if training.barrier(member) != "consent":
+        admission.accept_consent(member)
+    if admission.barrier(member) != "consent":
         return redirect("label", project.slug)
     return render(request, "annotate/consent.html", {"text": render_markdown(project.consent)})
 
@@ -25,7 +27,7 @@ def consent(request: HttpRequest, member: Member) -> HttpResponse:
 def practice(request: HttpRequest, member: Member) -> HttpResponse:
     """Nothing is stored: the address holds the place and the answer."""
     project = member.project
-    exercises, number = training.practice_round(project), number_in(request.GET.get("number"))
+    exercises, number = practice_round(project), number_in(request.GET.get("number"))
     if number >= len(exercises):
         return redirect("label", project.slug)
     exercise, choices = exercises[number], display.choices(project.task)
@@ -45,20 +47,20 @@ def practice(request: HttpRequest, member: Member) -> HttpResponse:
 @for_members
 def qualification(request: HttpRequest, member: Member) -> HttpResponse:
     project, form = member.project, request.POST
-    if not project.pass_mark or training.barrier(member) == "consent":
+    if not project.pass_mark or admission.barrier(member) == "consent":
         return redirect("label", project.slug)
     if request.method == "POST":
         if (label := project.task.find_label(form.get("label", ""))) is None:
-            training.start_attempt(member)
+            admission.start_attempt(member)
         else:
-            training.answer_question(
+            admission.answer_question(
                 member,
                 attempt=number_in(form.get("attempt")),
                 number=number_in(form.get("number")),
                 label=label,
             )
         return redirect(request.path)
-    if attempt := training.open_attempt(member):
+    if attempt := admission.open_attempt(member):
         number = len(attempt.answers)
         context = {
             "attempt": attempt.pk,

@@ -9,12 +9,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from annotate import display
-from annotate.conditions import refusal_to_change
-from annotate.leaving import leave
+from annotate.items.conditions import refusal_to_change
+from annotate.labelling.queue import items_left
+from annotate.labelling.voting import cast_vote
 from annotate.models import Member
-from annotate.queue import items_left
+from annotate.people.leaving import leave
 from annotate.views.access import for_members
-from annotate.voting import cast_vote
 from tercet.base.http import attachment
 from tercet.base.text import as_spreadsheet_text
 from tercet.errors import TercetError

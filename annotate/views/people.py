@@ -11,13 +11,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from annotate import accounts, invites, members
 from annotate.activity import record
 from annotate.jobs import start_setting_aside
 from annotate.models import ApiToken, Member, Role
+from annotate.people import accounts, invites, members
+from annotate.people.voters import link_voter
 from annotate.views.access import absolute, for_leads, user_of
 from annotate.views.jobs import follow
-from annotate.voters import link_voter
 from tercet.base.forms import Form
 from tercet.base.text import counted, fold, number_in, quote
 from tercet.errors import TercetError

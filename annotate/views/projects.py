@@ -7,8 +7,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotate.accounts import led_projects
 from annotate.models import Member
+from annotate.people.accounts import led_projects
 from annotate.projects import change_project, create_project, free_slug, projects_of
 from annotate.tasks import Task, builtin_tasks, parse_task
 from annotate.tasks.definition import MAX_VOTES

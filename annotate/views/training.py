@@ -8,11 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotate import display, training
+from annotate import display
 from annotate.activity import record
+from annotate.items.uploads import uploaded
 from annotate.models import Exercise, Member
 from annotate.tasks import Task
-from annotate.uploads import uploaded
+from annotate.training import admission, exercises
 from annotate.views.access import for_leads
 from annotate.views.pair_form import PairForm
 from tercet.base.forms import Form, TextField
@@ -71,26 +72,26 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     done = ""
     if settings.is_valid():
         with settings.showing_refusals():
-            training.set_training(project, **settings.cleaned_data)
+            admission.set_training(project, **settings.cleaned_data)
             done = "The settings are saved."
     if file.is_valid():
         with file.showing_refusals(), uploaded(project, file.cleaned_data["file"]) as upload:
-            added = training.import_exercises(
+            added = exercises.import_exercises(
                 project, upload.path, name=upload.name, kind=file.cleaned_data["kind"]
             )
             done = f"Added {counted(added, 'pair')}."
     if pair.is_valid():
         with pair.showing_refusals():
             details = {name: pair.cleaned_data[name] for name in ("kind", "label", "reason")}
-            training.add_exercise(project, fields=display.from_written(task, pair.texts()), **details)
+            exercises.add_exercise(project, fields=display.from_written(task, pair.texts()), **details)
             done = "The pair is added."
     if done:
         record(member, f"Training: {done}")
         messages.success(request, done)
         return redirect(request.path)
-    scores, choices = training.control_scores(project), display.choices(task)
+    scores, choices = exercises.control_scores(project), display.choices(task)
     people = project.members.exclude(user=None).prefetch_related("attempts", "consents").order_by("pk")
-    flags = list(training.control_flags(project))
+    flags = list(exercises.control_flags(project))
     context = {
         "flags": flags,
         "settings": settings,
@@ -117,7 +118,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def remove(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     try:
-        training.remove_exercise(get_object_or_404(member.project.exercises, pk=pk))
+        exercises.remove_exercise(get_object_or_404(member.project.exercises, pk=pk))
         record(member, "Training: A pair is removed.")
     except TercetError as error:
         messages.error(request, str(error))

@@ -13,10 +13,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotate import display, training
-from annotate.manual import current_manual
+from annotate import display
+from annotate.items.uploads import uploaded
 from annotate.models import Member, Premise, Role
-from annotate.uploads import uploaded
+from annotate.training import admission
+from annotate.training.manual import current_manual
 from annotate.views.access import for_writers
 from annotate.views.pair_form import PairForm
 from annotate.views.writing_form import WritingForm
@@ -31,7 +32,7 @@ def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
     def guarded(request: HttpRequest, member: Member, **arguments: Any) -> HttpResponse:
         if not premises.can_be_written(member.project.task):
             raise Http404
-        if member.set_aside or training.barrier(member) == "consent":
+        if member.set_aside or admission.barrier(member) == "consent":
             return redirect("label", member.project.slug)
         if member.qualified is False and member.project.pass_mark:
             return redirect("qualification", member.project.slug)

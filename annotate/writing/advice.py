@@ -8,8 +8,8 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from annotate import display
+from annotate.imported import digest_of
 from annotate.models import Item, Member, Premise, Written
-from annotate.reading.records import digest_of
 from annotate.writing.pairs import pair_fields, sent_pairs
 from tercet.base.text import fold, words_of
 

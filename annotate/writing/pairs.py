@@ -7,14 +7,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotate import display
-from annotate.conditions import Action, allows, check
-from annotate.counting import lock_item, settle
-from annotate.examples import mark_examples
-from annotate.members import lock_member
+from annotate.imported import ImportedVote, Record, digest_of
+from annotate.items.conditions import Action, allows, check
+from annotate.items.counting import lock_item, settle
+from annotate.items.examples import mark_examples
+from annotate.items.storing import search_text, store_record
 from annotate.models import Item, Premise, Slot, Vote, Written
-from annotate.reading import ImportedVote, Record
-from annotate.reading.records import digest_of
-from annotate.storing import search_text, store_record
+from annotate.people.members import lock_member
 from annotate.writing.premises import premise_task
 from tercet.errors import TercetError
 

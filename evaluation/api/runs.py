@@ -15,8 +15,8 @@ from annotate.activity import record
 from annotate.api.base import Choice, ProjectView, Strict, optional_text, valid
 from annotate.api.imports import FileUpload
 from annotate.api.jobs import JobShape, describe_job
+from annotate.items.uploads import uploaded
 from annotate.reading import ReadingOptions
-from annotate.uploads import uploaded
 from evaluation import runs
 from evaluation.models import Run
 from evaluation.prompting import DEFAULT_SEED, RULES

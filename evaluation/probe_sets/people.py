@@ -8,14 +8,13 @@ from django.db import transaction
 from adjudicate.agreement import Estimate
 from adjudicate.live import item_verdict
 from adjudicate.verdicts import Status
+from annotate.imported import Record, digest_of
+from annotate.items.storing import reserve_numbers, store_records
 from annotate.models import Item, Project, User
 from annotate.models.items import KNOWN_CLASS
+from annotate.people.voters import ImportedVoters
 from annotate.projects import create_project, free_slug
-from annotate.reading import Record
-from annotate.reading.records import digest_of
-from annotate.storing import reserve_numbers, store_records
 from annotate.tasks import Task, builtin_tasks
-from annotate.voters import ImportedVoters
 from evaluation.metrics import share
 from evaluation.models import HumanSample, ProbeFile
 from evaluation.probe_sets.storing import rows_of

@@ -8,9 +8,9 @@ from typing import Any
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
+from annotate.items.uploads import Upload, find_upload, save_upload
 from annotate.models import User
 from annotate.projects import checked_language
-from annotate.uploads import Upload, find_upload, save_upload
 from evaluation.locations import allowed_location
 from evaluation.models import ProbeFile, ProbeSet
 from evaluation.probing.files import size_warnings, sizes, task_bytes

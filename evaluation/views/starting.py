@@ -11,9 +11,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from adjudicate.entries import DEFAULT_SPLIT
 from adjudicate.models import Release
 from adjudicate.releases import split_sizes
+from annotate.items.uploads import Upload, find_upload, save_upload
 from annotate.models import Member
 from annotate.reading import ReadError, ReadingOptions
-from annotate.uploads import Upload, find_upload, save_upload
 from annotate.views.access import for_leads
 from evaluation.models import Run
 from evaluation.predictions import ColumnInDoubt

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from django.db import transaction
 
-from annotate.importing import import_file
-from annotate.members import add_member, release_reservations
+from annotate.items.importing import import_file
+from annotate.labelling.queue import next_assignments
+from annotate.labelling.voting import cast_vote
 from annotate.models import Project
+from annotate.people.members import add_member, release_reservations
 from annotate.projects import create_project
-from annotate.queue import next_assignments
 from annotate.tasks import load_task
-from annotate.voting import cast_vote
 from tercet.errors import TercetError
 
 _SLUG = "demo"

@@ -16,12 +16,12 @@ HYPOTHESES = {
     "Vlak mešká.": "Other",
 }
 TRAINING = """
-from annotate import training
+from annotate.training import admission, exercises
 project = Project.objects.get()
 for kind, text in [("practice", "Je teplo."), ("qualification", "Je ráno."), ("qualification", "Je večer.")]:
     fields = {"premise": "Prší.", "hypothesis": text}
-    training.add_exercise(project, kind=kind, fields=fields, label=1, reason="Nevieme.")
-result = training.set_training(project, pass_mark=100, tries=1, control_rate=0, consent="Hlasy zverejníme.")
+    exercises.add_exercise(project, kind=kind, fields=fields, label=1, reason="Nevieme.")
+result = admission.set_training(project, pass_mark=100, tries=1, control_rate=0, consent="Hlasy zverejníme.")
 """
 
 

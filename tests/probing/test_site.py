@@ -9,8 +9,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError, transaction
 from scipy.stats import binomtest
 
-from annotate.members import add_member
 from annotate.models import Item, Project
+from annotate.people.members import add_member
 from evaluation.models import ProbeFile, ProbeResult, ProbeRun, ProbeSet
 from evaluation.probe_sets import running
 from tests.models.tiny import save_tiny_encoder

@@ -9,10 +9,10 @@ from hypothesis.stateful import (
     rule,
 )
 
-from annotate import queue
-from annotate.leaving import leave
+from annotate.labelling import queue
+from annotate.labelling.voting import cast_vote, flag
 from annotate.models import Assignment, Slot
-from annotate.voting import cast_vote, flag
+from annotate.people.leaving import leave
 from tests.sequences import model
 from tests.sequences.study import MEMBERS, Study, choose, labels, members, picks, refused_if
 

@@ -18,10 +18,11 @@ from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.live import project_summary
 from adjudicate.models import Release
-from annotate import queue, setting_aside
-from annotate.members import add_member
+from annotate.labelling import queue
+from annotate.labelling.voting import cast_vote
 from annotate.models import Slot
-from annotate.voting import cast_vote
+from annotate.people import setting_aside
+from annotate.people.members import add_member
 from tercet.errors import TercetError
 from tests.sequences import model
 from tests.sequences.model import EXTRA

@@ -11,7 +11,7 @@ from hypothesis.stateful import (
 from adjudicate import review
 from adjudicate.searching import find_items
 from adjudicate.seen import seen_now
-from annotate.manual import current_manual, save_manual
+from annotate.training.manual import current_manual, save_manual
 from tests.sequences import model
 from tests.sequences.model import LABELS
 from tests.sequences.study import Study, choose, has_items, has_room, labels, picks, premises, refused_if

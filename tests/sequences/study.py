@@ -20,9 +20,9 @@ from hypothesis.stateful import (
 from adjudicate import review
 from adjudicate.live import project_summary
 from adjudicate.models import Release
-from annotate import queue
-from annotate.members import add_member
+from annotate.labelling import queue
 from annotate.models import Assignment, Item, Member, Slot, Vote, VoteChange
+from annotate.people.members import add_member
 from annotate.projects import create_project
 from annotate.tasks import load_task
 from tercet.errors import TercetError

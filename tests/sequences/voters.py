@@ -6,8 +6,8 @@ from hypothesis.stateful import (
     rule,
 )
 
-from annotate import setting_aside
-from annotate.voters import link_voter
+from annotate.people import setting_aside
+from annotate.people.voters import link_voter
 from tests.sequences.labelling import Labelling
 from tests.sequences.study import COLUMNS, MEMBERS, MOST_ITEMS, choose, labels, members, picks, refused_if
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.activity import record_command
-from annotate.importing import import_file
+from annotate.items.importing import import_file
 from annotate.projects import find_project
 from annotate.reading import ReadError
 from annotate.reading.arguments import add_reading_options, describe, reading_options

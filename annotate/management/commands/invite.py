@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.activity import record_command
-from annotate.invites import DEFAULT_DAYS, create_invite, invite_path
 from annotate.models import Role
+from annotate.people.invites import DEFAULT_DAYS, create_invite, invite_path
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
 from tercet.base.datafolder import site_address

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.accounts import find_user, reset_link
 from annotate.activity import record_command
 from annotate.models import User
+from annotate.people.accounts import find_user, reset_link
 from tercet.base.command import TercetCommand
 from tercet.base.datafolder import site_address
 from tercet.base.text import quote, suggest

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.activity import record_command
-from annotate.members import add_member, issue_token
 from annotate.models import Role
+from annotate.people.members import add_member, issue_token
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
 

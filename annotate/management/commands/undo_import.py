@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotate.activity import record_command
-from annotate.importing import undo_import
+from annotate.items.importing import undo_import
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
 from tercet.base.text import counted, quote, suggest

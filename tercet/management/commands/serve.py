@@ -9,9 +9,9 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 from django.db import connection
 
-from annotate.accounts import setup_link
-from annotate.invites import create_invite, invite_path
 from annotate.middleware import LARGEST_REQUEST
+from annotate.people.accounts import setup_link
+from annotate.people.invites import create_invite, invite_path
 from tercet.base import datafolder
 from tercet.base.command import TercetCommand
 from tercet.demo import ensure_demo

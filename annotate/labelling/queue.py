@@ -9,11 +9,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotate.members import lock_member
+from annotate.labelling.voting import OWN_VOTES, check_may_vote, count_surplus
 from annotate.models import Assignment, Item, Member, Slot
 from annotate.models.people import new_secret
-from annotate.training import barrier
-from annotate.voting import OWN_VOTES, check_may_vote, count_surplus
+from annotate.people.members import lock_member
+from annotate.training.admission import barrier
 from tercet.base import sql
 from tercet.errors import Forbidden
 

@@ -1,38 +1,22 @@
-"""What comes before labelling: consent, the manual, practice and qualification. And the hidden controls."""
+"""Pairs whose answer the lead knows: for practice, for the qualification, and as hidden controls."""
 
-import random
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 
-from annotate.manual import current_manual
-from annotate.members import lock_member, release_reservations
-from annotate.models import Attempt, Event, Exercise, Item, Member, Project, Vote
-from annotate.reading import ReadingOptions, Record, read_items
+from annotate.imported import Record, digest_of
+from annotate.items.storing import store_record
+from annotate.models import Event, Exercise, Item, Project, Vote
+from annotate.reading import ReadingOptions, read_items
 from annotate.reading.names import plain
-from annotate.reading.records import digest_of
-from annotate.storing import store_record
 from annotate.tasks import Task
+from annotate.training.manual import current_manual
 from tercet.errors import TercetError
 
 _MOST_EXERCISES = 500
 _REASON_COLUMNS = ("reason", "explanation", "dovod", "vysvetlenie", "motivo", "spiegazione")
-
-
-def barrier(member: Member) -> Literal["consent", "qualification", ""]:
-    """The page that a member must get past before any real item is served to them."""
-    project = member.project
-    if member.exempt or member.sees_votes:
-        return ""
-    if project.consent and not member.consents.filter(text=project.consent).exists():
-        return "consent"
-    return "qualification" if project.pass_mark and not member.qualified else ""
-
-
-def accept_consent(member: Member) -> None:
-    member.consents.get_or_create(text=member.project.consent)
 
 
 def practice_round(project: Project) -> list[Exercise]:
@@ -44,56 +28,6 @@ def practice_round(project: Project) -> list[Exercise]:
         )
         for example in current_manual(project).examples
     ]
-
-
-@transaction.atomic
-def start_attempt(member: Member) -> None:
-    member = lock_member(member)
-    last = member.attempts.order_by("pk").last()
-    if member.qualified is None and (not last or last.finished):
-        questions = list(
-            member.project.exercises.filter(kind=Exercise.Kind.QUALIFICATION).values_list("fields", "label")
-        )
-        random.shuffle(questions)
-        member.attempts.create(questions=questions)
-
-
-@transaction.atomic
-def answer_question(member: Member, *, attempt: int, number: int, label: int) -> None:
-    """Only the next question of the try can be answered, so a repeated request changes nothing."""
-    member = lock_member(member)
-    found = member.attempts.filter(pk=attempt).first()
-    if not found or found.finished or number != len(found.answers):
-        return
-    found.answers.append(label)
-    found.save(update_fields=["answers"])
-    if found.finished and not member.qualified:
-        if 100 * found.right >= member.project.pass_mark * len(found.questions):
-            Member.objects.filter(pk=member.pk).update(qualified=True)
-        elif member.attempts.count() >= member.project.tries:
-            Member.objects.filter(pk=member.pk).update(qualified=False)
-
-
-@transaction.atomic
-def set_training(project: Project, *, pass_mark: int, tries: int, control_rate: int, consent: str) -> None:
-    for wanted, kind in ((pass_mark, Exercise.Kind.QUALIFICATION), (control_rate, Exercise.Kind.CONTROL)):
-        if wanted and not project.exercises.filter(kind=kind).exists():
-            raise TercetError(f"Add some {kind} pairs first.")
-    if pass_mark and not project.pass_mark:
-        # Those who are labelling already are not sent back to the start.
-        project.members.exclude(assignments=None).filter(qualified=None).update(qualified=True)
-    tried = project.members.annotate(tried=Count("attempts")).filter(qualified=False, tried__lt=tries)
-    Member.objects.filter(pk__in=list(tried.values_list("pk", flat=True))).update(qualified=None)
-    project.pass_mark, project.tries, project.control_rate, project.consent = (
-        pass_mark,
-        tries,
-        control_rate,
-        consent,
-    )
-    project.save(update_fields=["pass_mark", "tries", "control_rate", "consent"])
-    for member in project.members.exclude(role=""):
-        if barrier(member):
-            release_reservations(member)
 
 
 @transaction.atomic
@@ -155,11 +89,6 @@ def control_flags(project: Project) -> QuerySet[Event]:
     """Review lists no control, so these are shown with the training."""
     flags = Event.objects.filter(kind=Event.Kind.FLAGGED, item__in=project.exercises.values("item"))
     return flags.select_related("by").order_by("pk")
-
-
-def open_attempt(member: Member) -> Attempt | None:
-    last = member.attempts.order_by("pk").last()
-    return last if last and not last.finished else None
 
 
 def _ungraded(task: Task) -> Task:

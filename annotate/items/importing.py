@@ -13,15 +13,15 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from annotate import signals
-from annotate.counting import settle_items
-from annotate.examples import mark_examples
-from annotate.frozen import give_up_release, release_lock
+from annotate.imported import voter_key
+from annotate.items.counting import settle_items
+from annotate.items.examples import mark_examples
+from annotate.items.frozen import give_up_release, release_lock
+from annotate.items.storing import reserve_numbers, store_records
 from annotate.models import Assignment, Event, Import, Item, Project, Slot, UnfinishedRelease, Vote
+from annotate.people.voters import ImportedVoters
 from annotate.reading import Reading, ReadingOptions, Report, read_items
-from annotate.reading.records import voter_key
 from annotate.reading.report import Problem
-from annotate.storing import reserve_numbers, store_records
-from annotate.voters import ImportedVoters
 from tercet.base import bulk
 from tercet.base.text import counted, quote
 from tercet.errors import TercetError

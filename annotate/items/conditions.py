@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from django.utils.translation import gettext, gettext_noop
 
-from annotate.frozen import is_released
+from annotate.items.frozen import is_released
 from annotate.models import Item, Vote
 from tercet.errors import Conflict
 

@@ -7,8 +7,8 @@ from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from annotate.members import check_may_join
 from annotate.models import Invite, Member, Project, Role, User
+from annotate.people.members import check_may_join
 from tercet.errors import TercetError
 
 DEFAULT_DAYS = 14

@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.utils.translation import gettext
 
-from annotate.accounts import create_user, digest, find_user
 from annotate.models import Departure, Member, Project, Role, Slot, User
 from annotate.models.people import new_secret
+from annotate.people.accounts import create_user, digest, find_user
 from tercet.base import sql
 from tercet.base.text import quote
 from tercet.errors import TercetError

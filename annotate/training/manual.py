@@ -4,10 +4,10 @@ from typing import Any
 
 from django.db import transaction
 
-from annotate.examples import mark_examples
+from annotate.items.examples import mark_examples
 from annotate.models import ManualVersion, Member, Project
-from annotate.rendering import can_be_rendered
 from annotate.tasks.loading import MAX_MANUAL_CHARACTERS
+from annotate.training.rendering import can_be_rendered
 from tercet.errors import Conflict, TercetError
 
 

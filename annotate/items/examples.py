@@ -5,9 +5,9 @@ from contextlib import suppress
 from django.db.models import QuerySet
 
 from annotate import display
-from annotate.counting import settle
+from annotate.imported import digest_of
+from annotate.items.counting import settle
 from annotate.models import Event, Item, Project
-from annotate.reading.records import digest_of
 from tercet.base import bulk
 from tercet.errors import TercetError
 

@@ -2,11 +2,11 @@
 
 from django.db import transaction
 
-from annotate.counting import settle_items
-from annotate.members import lock_member, release_reservations
+from annotate.imported import voter_key
+from annotate.items.counting import settle_items
 from annotate.models import Member, Project, Vote
-from annotate.reading.records import voter_key
-from annotate.setting_aside import recount_person
+from annotate.people.members import lock_member, release_reservations
+from annotate.people.setting_aside import recount_person
 from tercet.base.text import counted, quote
 from tercet.errors import TercetError
 

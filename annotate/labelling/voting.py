@@ -6,11 +6,11 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotate.conditions import Action, check, refusal_to_change
-from annotate.counting import lock_item, recount, settle_items
-from annotate.members import lock_member
+from annotate.items.conditions import Action, check, refusal_to_change
+from annotate.items.counting import lock_item, recount, settle_items
 from annotate.models import Assignment, Event, Item, Member, Slot, Vote
-from annotate.setting_aside import votes_of
+from annotate.people.members import lock_member
+from annotate.people.setting_aside import votes_of
 from annotate.signals import voted
 from annotate.tasks import Task
 from tercet.base import sql

@@ -10,9 +10,9 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from annotate.counting import settle_items
-from annotate.members import lock_member, release_reservations
+from annotate.items.counting import settle_items
 from annotate.models import Member, Project, Vote
+from annotate.people.members import lock_member, release_reservations
 
 
 class Recount(NamedTuple):

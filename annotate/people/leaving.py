@@ -4,9 +4,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotate import signals
-from annotate.members import lock_member, release_reservations
 from annotate.models import Departure, Member, Role
-from annotate.setting_aside import votes_of
+from annotate.people.members import lock_member, release_reservations
+from annotate.people.setting_aside import votes_of
 from tercet.errors import TercetError
 from tercet.jobs.models import Job
 

@@ -7,13 +7,12 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F
 
+from annotate.imported import Record, spare_id
 from annotate.models import Import, Item, Project, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.models.votes import random_position
-from annotate.reading import Record
-from annotate.reading.records import spare_id
+from annotate.people.voters import ImportedVoters
 from annotate.tasks import Task
-from annotate.voters import ImportedVoters
 from tercet.base import bulk
 from tercet.base.text import fold
 

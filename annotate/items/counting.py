@@ -11,7 +11,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from annotate.conditions import Action, Condition, allows, is_in
+from annotate.items.conditions import Action, Condition, allows, is_in
 from annotate.models import Event, Item, Project, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.models.votes import random_position

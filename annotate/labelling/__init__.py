@@ -1,0 +1,1 @@
+"""Serving items to people, and storing their votes."""

@@ -1,0 +1,1 @@
+"""Accounts, members, invites, and whose votes count."""

@@ -1,0 +1,1 @@
+"""What volunteers read and pass before they label, and the hidden controls."""
