@@ -19,7 +19,7 @@ class AdjudicateConfig(AppConfig):
 
 def _top_up_item(*, project: "Project", item: "Item", **_: Any) -> None:
     if project.tops_up and item.counted == item.wanted:
-        from adjudicate.review import top_up
+        from adjudicate.items.review import top_up
 
         item.project = project
         top_up(item)
@@ -27,12 +27,12 @@ def _top_up_item(*, project: "Project", item: "Item", **_: Any) -> None:
 
 def _top_up_project(*, project: "Project", **_: Any) -> None:
     if project.tops_up:
-        from adjudicate.review import top_up_project
+        from adjudicate.items.review import top_up_project
 
         top_up_project(project)
 
 
 def _forget_names(*, project: "Project", names: list[str], **_: Any) -> None:
-    from adjudicate.findings import forget_names
+    from adjudicate.dashboard.findings import forget_names
 
     forget_names(project, names)

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, cast
 
+from adjudicate.dashboard.findings import audit_for_card, find
 from adjudicate.entries import Entry
 from adjudicate.exports.card import WRITTEN
 from adjudicate.exports.dataset import Dataset
-from adjudicate.findings import audit_for_card, find
-from adjudicate.homes import last_release, project_homes, split_as_of
-from adjudicate.live import item_entries, project_summary, uncounted
+from adjudicate.items.homes import last_release, project_homes, split_as_of
+from adjudicate.items.live import item_entries, project_summary, uncounted
 from adjudicate.models import Release
-from adjudicate.releases import release_entries, release_summary, shared_sentences_note, verify
+from adjudicate.releases.reading import release_entries, release_summary, shared_sentences_note, verify
 from adjudicate.signals import gathering
 from adjudicate.splits import Homes, at_home, divided_notes
 from adjudicate.summary import summarise

@@ -4,12 +4,12 @@ from pathlib import Path
 
 from django.urls import reverse
 
-from adjudicate.analysis import analyse
+from adjudicate.dashboard.analysis import analyse
+from adjudicate.dashboard.findings import audit_project, keep
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import TABLES, export
-from adjudicate.findings import audit_project, keep
-from adjudicate.freezing import make_release, preview_release
 from adjudicate.models import Release
+from adjudicate.releases.freezing import make_release, preview_release
 from adjudicate.splits import Shares, parse_shares
 from annotate.jobs import LONG_ITEMS, project_of, start_job
 from annotate.models import Item, Project

@@ -17,8 +17,8 @@ class EvaluationConfig(AppConfig):
 
 
 def _add_to_dataset(*, project: "Project", release: "Release | None", **_: Any) -> dict[str, Any]:
-    from evaluation.leaderboard import earlier_prompts, result_rows
-    from evaluation.prompts import project_prompts
+    from evaluation.prompts.storing import project_prompts
+    from evaluation.runs.leaderboard import earlier_prompts, result_rows
 
     prompts = project_prompts(project)
     if not release:

@@ -7,12 +7,12 @@ from django.urls import reverse
 
 from adjudicate.models import ReleasedItem
 from adjudicate.stored_form import from_stored
-from evaluation.answering import ask_classifier, ask_language_model
 from evaluation.locations import allowed_location
 from evaluation.models import Prediction, Run
 from evaluation.probe_sets.running import probe
 from evaluation.probe_sets.storing import fill_set
-from evaluation.results import work_out
+from evaluation.runs.answering import ask_classifier, ask_language_model
+from evaluation.runs.results import work_out
 from evaluation.scorers import Scorer, load_scorer
 from tercet.jobs.running import Step, handler
 

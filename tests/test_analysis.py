@@ -7,10 +7,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from adjudicate import review
-from adjudicate.analysis import analyse
-from adjudicate.findings import audit_project
-from adjudicate.live import project_summary, with_verdict
+from adjudicate.dashboard.analysis import analyse
+from adjudicate.dashboard.findings import audit_project
+from adjudicate.items import review
+from adjudicate.items.live import project_summary, with_verdict
 from adjudicate.statistics.audit import Pair, audit
 from annotate.items.importing import import_file
 from annotate.labelling.voting import cast_vote
@@ -52,7 +52,7 @@ def test_a_dominant_label_is_explained(project, lead):
 
 
 def test_a_large_projects_figures_come_from_the_background_with_their_age(project, lead, monkeypatch):
-    monkeypatch.setattr("adjudicate.findings._AT_ONCE_ITEMS", 5)
+    monkeypatch.setattr("adjudicate.dashboard.findings._AT_ONCE_ITEMS", 5)
     import_file(project, FIXTURES / "votes.csv")
     page = words(lead.get("/projects/pairs/"))
     assert ("being worked out" in page, "All votes 12 items 0.664" in page, "Annotator 1" in page) == (
@@ -157,7 +157,9 @@ def test_the_nyu_set_with_named_voters(db):
 @pytest.mark.sqlite_only
 def test_snlis_hypotheses_give_their_labels_away_until_they_are_shuffled(snli, monkeypatch):
     seen = []
-    monkeypatch.setattr("adjudicate.findings.audit", lambda items: (seen.extend(items), audit(items))[1])
+    monkeypatch.setattr(
+        "adjudicate.dashboard.findings.audit", lambda items: (seen.extend(items), audit(items))[1]
+    )
     found = audit_project(snli).data
     assert (found["accuracy"] >= 0.55, round(found["commonest"], 3)) == (True, 0.337)
     assert "sleeping" in [word["word"] for word in found["labels"][0]["words"]]

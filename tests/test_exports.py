@@ -14,12 +14,12 @@ from adjudicate.entries import Entry
 from adjudicate.exports.files import ENDINGS, write_sheet
 from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import export
-from adjudicate.freezing import make_release
+from adjudicate.releases.freezing import make_release
 from adjudicate.verdicts import Status, Verdict
 from annotate.items.importing import import_file
 from annotate.projects import create_project
 from annotate.tasks import load_task
-from evaluation.runs import ModelSettings, start_model_run
+from evaluation.runs.starting import ModelSettings, start_model_run
 from tercet.errors import TercetError
 from tercet.jobs.running import run_here
 from tests.support import FIXTURES, csv_rows, import_rows, pairs

@@ -2,12 +2,12 @@ import pytest
 
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
-from adjudicate.freezing import make_release
-from adjudicate.live import project_summary
+from adjudicate.items.live import project_summary
+from adjudicate.releases.freezing import make_release
 from annotate.items.importing import import_file
 from annotate.projects import create_project
 from annotate.tasks import load_task
-from evaluation.runs import start_predictions_run
+from evaluation.runs.starting import start_predictions_run
 from tests.support import SHARED, csv_rows, import_rows, write_jsonl
 from tests.test_pages import words
 from tests.test_scoring import finish

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from adjudicate.freezing import make_release
-from adjudicate.live import project_summary
+from adjudicate.items.live import project_summary
+from adjudicate.releases.freezing import make_release
 from annotate.items.importing import import_file, undo_import
 from annotate.models import Import, Item, Member, Slot, Vote
 from annotate.reading import ReadError

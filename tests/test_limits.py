@@ -22,10 +22,10 @@ from annotate.reading import ReadError, read_items
 from annotate.tasks import load_task, parse_task
 from annotate.training.manual import current_manual, mark_read, save_manual
 from annotate.writing.pictures import reencoded
-from evaluation.predictions import read_predictions
 from evaluation.probing.building import build_tasks
 from evaluation.probing.files import read_task_file
 from evaluation.probing.tasks import ProbingError
+from evaluation.runs.predictions import read_predictions
 from tercet.errors import TercetError
 from tests import costly
 from tests.costly import HEADER, gzipped, one_list, parquet, repeated, text_cell, workbook

@@ -8,12 +8,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
-from adjudicate.freezing import make_release
+from adjudicate.releases.freezing import make_release
 from annotate.projects import create_project
 from annotate.reading import ReadError, ReadingOptions
 from annotate.tasks import load_task
 from evaluation.models import Run
-from evaluation.runs import start_predictions_run
+from evaluation.runs.starting import start_predictions_run
 from tercet.base import datafolder
 from tercet.jobs.running import run_here
 from tests.support import import_rows, pairs, write_jsonl

@@ -5,9 +5,9 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from adjudicate.datasets import gather
-from adjudicate.freezing import make_release
 from adjudicate.models import Release, ReleasedItem
-from adjudicate.releases import describe_release, release_entries, split_sizes
+from adjudicate.releases.freezing import make_release
+from adjudicate.releases.reading import describe_release, release_entries, split_sizes
 from adjudicate.splits import assign_splits, parse_shares
 from annotate.models import Item
 from annotate.training.manual import save_manual

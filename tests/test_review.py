@@ -1,11 +1,11 @@
 import pytest
 
-from adjudicate import review
 from adjudicate.datasets import gather
 from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import export
-from adjudicate.freezing import make_release
-from adjudicate.live import project_summary
+from adjudicate.items import review
+from adjudicate.items.live import project_summary
+from adjudicate.releases.freezing import make_release
 from annotate.models import Item, Slot, Vote
 from annotate.people.setting_aside import set_aside
 from annotate.people.voters import link_voter

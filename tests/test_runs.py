@@ -8,13 +8,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from adjudicate.freezing import make_release
+from adjudicate.releases.freezing import make_release
 from annotate.items.importing import import_file
 from annotate.tasks import load_task
 from evaluation.locations import allowed_location
 from evaluation.models import Run
-from evaluation.prompting import choose, pick_shots, preamble
-from evaluation.runs import ModelSettings, start_model_run
+from evaluation.prompts.assembling import choose, pick_shots, preamble
+from evaluation.runs.starting import ModelSettings, start_model_run
 from tercet.errors import TercetError
 from tests.support import FIXTURES, csv_rows
 from tests.test_jobs import drain

@@ -11,15 +11,15 @@ import pytest
 
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
-from adjudicate.freezing import make_release
+from adjudicate.releases.freezing import make_release
 from annotate.items.importing import import_file
 from annotate.projects import create_project
 from annotate.reading import ReadingOptions
 from annotate.tasks import load_task
-from evaluation import answering
-from evaluation.prompts import checked_prompt, save_prompt
-from evaluation.results import as_json
-from evaluation.runs import ModelSettings, start_model_run, start_predictions_run
+from evaluation.prompts.storing import checked_prompt, save_prompt
+from evaluation.runs import answering
+from evaluation.runs.results import as_json
+from evaluation.runs.starting import ModelSettings, start_model_run, start_predictions_run
 from tercet.errors import TercetError
 from tercet.jobs.running import run_here
 from tests.models.tiny import save_tiny_causal, save_tiny_classifier

@@ -7,9 +7,9 @@ import yaml
 
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
-from adjudicate.freezing import make_release
+from adjudicate.releases.freezing import make_release
 from evaluation.models import Run
-from evaluation.runs import ModelSettings, start_model_run
+from evaluation.runs.starting import ModelSettings, start_model_run
 from tercet.jobs.running import run_here
 from tests.support import import_rows, pairs
 

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from adjudicate import review
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
-from adjudicate.freezing import make_release
+from adjudicate.items import review
 from adjudicate.models import Release
-from adjudicate.releases import split_sizes
+from adjudicate.releases.freezing import make_release
+from adjudicate.releases.reading import split_sizes
 from annotate.items.importing import import_file
 from annotate.models import Item
 from tercet.errors import TercetError

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from adjudicate import charts
 from adjudicate.agreement import measure_agreement
+from adjudicate.dashboard import charts
 from adjudicate.statistics.cohen import cohen_kappa
 from adjudicate.statistics.dawid_skene import dawid_skene
 from adjudicate.statistics.pace import expected_finish

@@ -6,11 +6,11 @@ import re
 
 import pytest
 
-from adjudicate import review
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
-from adjudicate.freezing import make_release
-from adjudicate.live import project_summary
+from adjudicate.items import review
+from adjudicate.items.live import project_summary
+from adjudicate.releases.freezing import make_release
 from annotate.items.importing import undo_import
 from annotate.models import Item, Slot, Vote
 from annotate.people.invites import create_invite, invite_path

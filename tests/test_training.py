@@ -3,8 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from adjudicate.datasets import gather
-from adjudicate.freezing import make_release
-from adjudicate.live import project_summary, uncounted
+from adjudicate.items.live import project_summary, uncounted
+from adjudicate.releases.freezing import make_release
 from annotate.models import Consent, Member, Project, User
 from annotate.people.invites import create_invite, invite_path
 from annotate.people.members import add_member

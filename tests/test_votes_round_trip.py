@@ -8,8 +8,8 @@ import pytest
 from adjudicate.datasets import gather
 from adjudicate.entries import record_entries
 from adjudicate.exports.writing import export
-from adjudicate.freezing import make_release
-from adjudicate.live import project_summary
+from adjudicate.items.live import project_summary
+from adjudicate.releases.freezing import make_release
 from adjudicate.summary import summarise_records
 from annotate.items.importing import import_file
 from annotate.models import Item, Slot

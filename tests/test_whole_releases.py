@@ -5,10 +5,10 @@ import textwrap
 
 import pytest
 
+from adjudicate.dashboard.findings import audit_project
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
-from adjudicate.findings import audit_project
-from adjudicate.freezing import make_release
+from adjudicate.releases.freezing import make_release
 from annotate.items.importing import undo_import
 from annotate.models import Item
 from tercet.errors import TercetError

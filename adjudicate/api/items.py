@@ -8,9 +8,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from adjudicate.live import item_entries, project_summary
-from adjudicate.replacements import links_of
-from adjudicate.searching import STATUSES, find_items
+from adjudicate.items.live import item_entries, project_summary
+from adjudicate.items.replacements import links_of
+from adjudicate.items.searching import STATUSES, find_items
 from annotate.api.base import Choice, ProjectView, optional_text, valid
 from annotate.models import Item
 from tercet.base.text import quote, suggest

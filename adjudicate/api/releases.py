@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from adjudicate.api.items import StatsShape
 from adjudicate.jobs import start_release, start_release_preview
 from adjudicate.models import Release
-from adjudicate.releases import describe_release, release_summary, split_sizes
+from adjudicate.releases.reading import describe_release, release_summary, split_sizes
 from adjudicate.splits import EXAMPLE, parse_shares
 from annotate.api.base import ProjectView, Strict, optional_text, valid
 from annotate.api.jobs import STARTED, started

@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from adjudicate.findings import find, start_audit
+from adjudicate.dashboard.findings import find, start_audit
 from annotate.models import Member, Role
 from annotate.views.access import for_reviewers
 from annotate.views.jobs import started

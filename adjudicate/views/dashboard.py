@@ -8,11 +8,11 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils import translation
 
-from adjudicate.bars import stacked
-from adjudicate.findings import current_analysis, find
-from adjudicate.live import project_summary
+from adjudicate.dashboard.bars import stacked
+from adjudicate.dashboard.findings import current_analysis, find
+from adjudicate.dashboard.panels import panels
+from adjudicate.items.live import project_summary
 from adjudicate.models import Release
-from adjudicate.panels import panels
 from adjudicate.summary import COEFFICIENT_TITLES, Summary
 from adjudicate.verdicts import Status
 from annotate.models import Item, Member, Project, Role

@@ -8,10 +8,10 @@ from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 
-from adjudicate.homes import fixed_split
-from adjudicate.live import item_verdict
-from adjudicate.searching import STATUSES, find_items
-from adjudicate.seen import seen_now
+from adjudicate.items.homes import fixed_split
+from adjudicate.items.live import item_verdict
+from adjudicate.items.searching import STATUSES, find_items
+from adjudicate.items.seen import seen_now
 from annotate import display
 from annotate.items.conditions import Action, refusal
 from annotate.models import Item, Member, Project, Role, Vote, Written

@@ -6,10 +6,10 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from adjudicate.items.live import project_summary
 from adjudicate.jobs import start_release, start_release_preview
-from adjudicate.live import project_summary
 from adjudicate.models import Release
-from adjudicate.releases import describe_release, release_summary
+from adjudicate.releases.reading import describe_release, release_summary
 from adjudicate.splits import EXAMPLE, in_usual_order, parse_shares
 from adjudicate.verdicts import Status
 from annotate import display

@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from adjudicate import review
-from adjudicate.live import item_verdict
-from adjudicate.seen import seen_now
+from adjudicate.items import review
+from adjudicate.items.live import item_verdict
+from adjudicate.items.seen import seen_now
 from adjudicate.views.items import describe_fully
 from annotate import display
 from annotate.activity import record

@@ -17,20 +17,20 @@ from annotate.api.imports import FileUpload
 from annotate.api.jobs import JobShape, describe_job
 from annotate.items.uploads import uploaded
 from annotate.reading import ReadingOptions
-from evaluation import runs
 from evaluation.models import Run
-from evaluation.prompting import DEFAULT_SEED, RULES
-from evaluation.results import answers_json, in_release_order, run_json
+from evaluation.prompts.assembling import DEFAULT_SEED, RULES
+from evaluation.runs import starting
+from evaluation.runs.results import answers_json, in_release_order, run_json
 from evaluation.scorers import DTYPES
 
 
 class _NewRun(Strict):
     release = serializers.IntegerField(min_value=1)
-    model = serializers.CharField(max_length=200, help_text=f"A name on the Hub, or {runs.COMMONEST}.")
+    model = serializers.CharField(max_length=200, help_text=f"A name on the Hub, or {starting.COMMONEST}.")
     split = optional_text(40, help_text="test by default. With shots, train is scored only if it is named.")
     limit = serializers.IntegerField(min_value=1, allow_null=True, default=None)
     prompt = optional_text(40)
-    shots = serializers.IntegerField(min_value=0, max_value=runs.MAX_SHOTS, default=0)
+    shots = serializers.IntegerField(min_value=0, max_value=starting.MAX_SHOTS, default=0)
     sampler = Choice(["first", "random"], default="first")
     seed = serializers.IntegerField(min_value=0, max_value=10**9, default=DEFAULT_SEED)
     rule = Choice(list(RULES), required=False)
@@ -89,7 +89,7 @@ class _RunView(ProjectView):
         return {"id": run.pk, "job": describe_job(self.project, run.job), **run_json(run)}
 
     def started(self, run: Run) -> Response:
-        runs.set_going(run, by=self.member)
+        starting.set_going(run, by=self.member)
         run = self.find(run.pk)
         return Response(self.describe(run), status=200 if run.results else 202)
 
@@ -106,7 +106,7 @@ class Runs(_RunView):
         data = valid(_NewRun, request.data)
         release, split, limit = self.release(data.pop("release")), data.pop("split"), data.pop("limit")
         return self.started(
-            runs.start_model_run(release, runs.ModelSettings(**data), split=split, limit=limit)
+            starting.start_model_run(release, starting.ModelSettings(**data), split=split, limit=limit)
         )
 
 
@@ -120,7 +120,7 @@ class Predictions(_RunView):
         release, own = self.release(data.pop("release")), {name: data.pop(name) for name in ("name", "split")}
         with uploaded(self.project, data.pop("file")) as upload:
             options = ReadingOptions(**data)
-            run = runs.start_predictions_run(
+            run = starting.start_predictions_run(
                 release, upload.path, file_name=upload.name, options=options, **own
             )
         return self.started(run)
@@ -135,7 +135,7 @@ class OneRun(_RunView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Stop a run and remove it"""
-        runs.remove_run(run := self.find(pk))
+        starting.remove_run(run := self.find(pk))
         record(self.member, f"Removed the run of {run.name} on {run.release}")
         return Response(status=204)
 

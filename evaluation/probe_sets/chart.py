@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adjudicate.charts import LABEL_COLOURS
+from adjudicate.dashboard.charts import LABEL_COLOURS
 from tercet.base.svg import WIDTH, caption, drawing, shortened
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 42, WIDTH - 8, 10, 200

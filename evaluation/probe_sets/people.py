@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from adjudicate.agreement import Estimate
-from adjudicate.live import item_verdict
+from adjudicate.items.live import item_verdict
 from adjudicate.verdicts import Status
 from annotate.imported import Record, digest_of
 from annotate.items.storing import reserve_numbers, store_records

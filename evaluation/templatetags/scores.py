@@ -2,7 +2,7 @@
 
 from django import template
 
-from evaluation.setups import setup_of
+from evaluation.runs.setups import setup_of
 
 register = template.Library()
 register.filter("setup", setup_of)

@@ -8,8 +8,8 @@ from adjudicate.models import Release
 from annotate.models import Member
 from annotate.views.access import for_reviewers
 from annotate.views.jobs import job_progress
-from evaluation.leaderboard import DOWNLOADS, download, ranked, runs_on, standings
-from evaluation.results import compare_runs
+from evaluation.runs.leaderboard import DOWNLOADS, download, ranked, runs_on, standings
+from evaluation.runs.results import compare_runs
 from tercet.base.http import attachment
 from tercet.errors import TercetError
 

@@ -11,8 +11,8 @@ from annotate.activity import record
 from annotate.models import Item, Member, Project
 from annotate.tasks import Prompt
 from annotate.views.access import for_leads
-from evaluation.prompting import RULES
-from evaluation.prompts import checked_prompt, project_prompts, save_prompt
+from evaluation.prompts.assembling import RULES
+from evaluation.prompts.storing import checked_prompt, project_prompts, save_prompt
 from tercet.base.forms import Form, TextField
 
 

@@ -16,9 +16,9 @@ from annotate.tasks import Task
 from annotate.views.access import for_reviewers
 from annotate.views.jobs import job_progress
 from evaluation.models import Prediction, Run
-from evaluation.prompting import RULES
-from evaluation.results import as_json, shown_settings
-from evaluation.runs import remove_run
+from evaluation.prompts.assembling import RULES
+from evaluation.runs.results import as_json, shown_settings
+from evaluation.runs.starting import remove_run
 from tercet.jobs import control
 
 

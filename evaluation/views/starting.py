@@ -10,16 +10,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from adjudicate.entries import DEFAULT_SPLIT
 from adjudicate.models import Release
-from adjudicate.releases import split_sizes
+from adjudicate.releases.reading import split_sizes
 from annotate.items.uploads import Upload, find_upload, save_upload
 from annotate.models import Member
 from annotate.reading import ReadError, ReadingOptions
 from annotate.views.access import for_leads
 from evaluation.models import Run
-from evaluation.predictions import ColumnInDoubt
-from evaluation.prompting import DEFAULT_SEED, RULES
-from evaluation.prompts import default_prompt, project_prompts
-from evaluation.runs import (
+from evaluation.prompts.assembling import DEFAULT_SEED, RULES
+from evaluation.prompts.storing import default_prompt, project_prompts
+from evaluation.runs.predictions import ColumnInDoubt
+from evaluation.runs.starting import (
     COMMONEST,
     MAX_SHOTS,
     ModelSettings,

@@ -13,11 +13,11 @@ from hypothesis.stateful import (
     rule,
 )
 
-from adjudicate import freezing
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
-from adjudicate.live import project_summary
+from adjudicate.items.live import project_summary
 from adjudicate.models import Release
+from adjudicate.releases import freezing
 from annotate.labelling import queue
 from annotate.labelling.voting import cast_vote
 from annotate.models import Slot

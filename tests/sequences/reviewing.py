@@ -8,9 +8,9 @@ from hypothesis.stateful import (
     rule,
 )
 
-from adjudicate import review
-from adjudicate.searching import find_items
-from adjudicate.seen import seen_now
+from adjudicate.items import review
+from adjudicate.items.searching import find_items
+from adjudicate.items.seen import seen_now
 from annotate.training.manual import current_manual, save_manual
 from tests.sequences import model
 from tests.sequences.model import LABELS

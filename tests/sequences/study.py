@@ -17,8 +17,8 @@ from hypothesis.stateful import (
     precondition,
 )
 
-from adjudicate import review
-from adjudicate.live import project_summary
+from adjudicate.items import review
+from adjudicate.items.live import project_summary
 from adjudicate.models import Release
 from annotate.labelling import queue
 from annotate.models import Assignment, Item, Member, Slot, Vote, VoteChange

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.findings import audit_project, check_auditable
+from adjudicate.dashboard.findings import audit_project, check_auditable
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
 

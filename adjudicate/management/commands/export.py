@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from adjudicate.datasets import gather
 from adjudicate.exports.writing import FORMATS, export
-from adjudicate.releases import find_release
+from adjudicate.releases.reading import find_release
 from annotate.activity import record_command
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.freezing import make_release, preview_release
-from adjudicate.releases import describe_release
+from adjudicate.releases.freezing import make_release, preview_release
+from adjudicate.releases.reading import describe_release
 from adjudicate.splits import EXAMPLE, parse_shares
 from annotate.activity import record_command
 from annotate.projects import find_project

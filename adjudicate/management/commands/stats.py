@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.live import project_summary
+from adjudicate.items.live import project_summary
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
 

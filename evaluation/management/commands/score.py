@@ -5,18 +5,24 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from adjudicate.models import Release
-from adjudicate.releases import find_release
+from adjudicate.releases.reading import find_release
 from annotate.activity import record_command
 from annotate.reading import ReadingOptions
 from annotate.reading.arguments import add_file_options, pair
-from evaluation.leaderboard import percent
 from evaluation.models import Run
-from evaluation.prompting import DEFAULT_SEED, RULES
-from evaluation.prompts import save_prompt_file
-from evaluation.results import as_json
-from evaluation.runs import COMMONEST, ModelSettings, remove_run, start_model_run, start_predictions_run
+from evaluation.prompts.assembling import DEFAULT_SEED, RULES
+from evaluation.prompts.storing import save_prompt_file
+from evaluation.runs.leaderboard import percent
+from evaluation.runs.results import as_json
+from evaluation.runs.setups import setup_of
+from evaluation.runs.starting import (
+    COMMONEST,
+    ModelSettings,
+    remove_run,
+    start_model_run,
+    start_predictions_run,
+)
 from evaluation.scorers import DTYPES
-from evaluation.setups import setup_of
 from tercet.base.command import TercetCommand, whole_number
 from tercet.errors import TercetError
 from tercet.jobs.models import Job

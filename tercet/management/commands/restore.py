@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from adjudicate.models import Release
-from adjudicate.releases import verify
+from adjudicate.releases.reading import verify
 from annotate.activity import record_command
 from annotate.models import Project, User
 from tercet.backups.restoring import read_manifest, restore_backup

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 
-from adjudicate import charts
+from adjudicate.dashboard import charts
 from adjudicate.statistics.pace import expected_finish
 from adjudicate.summary import Summary
 from annotate.tasks import UNDECIDED

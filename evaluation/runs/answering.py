@@ -7,7 +7,7 @@ import numpy as np
 
 from adjudicate.entries import Entry
 from annotate.tasks import Prompt, Task
-from evaluation.prompting import choose, preamble
+from evaluation.prompts.assembling import choose, preamble
 from evaluation.scorers import Question, Scorer
 from tercet.base.text import fold, quote
 from tercet.errors import TercetError

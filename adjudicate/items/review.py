@@ -1,6 +1,6 @@
 """What a reviewer can do with an item. None of it rewrites a vote, and all of it goes into the item's history.
 
-Each action takes `seen`, which says what the reviewer's page showed; see `adjudicate.seen`.
+Each action takes `seen`, which says what the reviewer's page showed; see `adjudicate.items.seen`.
 """
 
 from typing import Any
@@ -8,10 +8,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from adjudicate.homes import FINISHED
-from adjudicate.live import item_verdict, with_verdict
-from adjudicate.replacements import store_replacement
-from adjudicate.seen import check_seen
+from adjudicate.items.homes import FINISHED
+from adjudicate.items.live import item_verdict, with_verdict
+from adjudicate.items.replacements import store_replacement
+from adjudicate.items.seen import check_seen
 from adjudicate.verdicts import Status
 from annotate import display
 from annotate.imported import digest_of

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from adjudicate.homes import fixed_split, home_of
+from adjudicate.items.homes import fixed_split, home_of
 from adjudicate.splits import sameness
 from annotate.imported import ImportedVote, Record, digest_of
 from annotate.items.counting import lock_item, settle

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.db.models import Q, QuerySet
 
-from adjudicate.live import with_verdict
-from adjudicate.replacements import with_replacements
+from adjudicate.items.live import with_verdict
+from adjudicate.items.replacements import with_replacements
 from adjudicate.verdicts import Status
 from annotate.models import Item, Project, Vote
 from tercet.base.text import fold

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from django.db import DatabaseError, IntegrityError, transaction
 from django.utils import timezone
 
-from adjudicate.dividing import Division, divide
 from adjudicate.entries import DEFAULT_SPLIT
-from adjudicate.facts import release_facts
-from adjudicate.homes import FINISHED
-from adjudicate.live import item_entries
+from adjudicate.items.homes import FINISHED
+from adjudicate.items.live import item_entries
 from adjudicate.models import Release, ReleasedItem
-from adjudicate.releases import checksum, release_entries, stored_entries
+from adjudicate.releases.dividing import Division, divide
+from adjudicate.releases.facts import release_facts
+from adjudicate.releases.reading import checksum, release_entries, stored_entries
 from adjudicate.splits import Shares
 from adjudicate.stored_form import to_stored
 from annotate.items.frozen import give_up_release, release_lock

@@ -9,9 +9,9 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
-from adjudicate.analysis import analyse, fingerprint
+from adjudicate.dashboard.analysis import analyse, fingerprint
 from adjudicate.entries import Entry
-from adjudicate.live import item_entries
+from adjudicate.items.live import item_entries
 from adjudicate.models import Finding
 from adjudicate.statistics.audit import Pair, audit
 from adjudicate.summary import Summary

@@ -12,8 +12,8 @@ from adjudicate.models import Release
 from adjudicate.splits import in_usual_order
 from annotate.tasks import Prompt
 from evaluation.models import Run
-from evaluation.prompts import project_prompts
-from evaluation.setups import distinct_setups, prompt_of, prompt_version
+from evaluation.prompts.storing import project_prompts
+from evaluation.runs.setups import distinct_setups, prompt_of, prompt_version
 from tercet.base.markup import latex_table, markdown_table
 
 DOWNLOADS = {"csv": "text/csv", "md": "text/markdown", "tex": "application/x-tex"}

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from adjudicate.entries import Entry
-from adjudicate.releases import split_sizes
+from adjudicate.releases.reading import split_sizes
 from adjudicate.stored_form import from_stored
 from adjudicate.summary import summarise
 from annotate.reading.names import plain
 from annotate.tasks import Task
 from evaluation.metrics import Comparison, Outcome, compare, confusion, measure, spearman
 from evaluation.models import Prediction, Run
-from evaluation.prediction_columns import PREDICTION_HEADINGS
-from evaluation.prompting import RULES, choose
+from evaluation.prompts.assembling import RULES, choose
+from evaluation.runs.prediction_columns import PREDICTION_HEADINGS
 from tercet.base.text import counted, quote
 from tercet.errors import TercetError
 

@@ -7,7 +7,7 @@ from functools import cache
 from django.db.models import Count, F, Q, QuerySet, Sum
 
 from adjudicate.entries import Ballot, Entry
-from adjudicate.homes import split_as_of
+from adjudicate.items.homes import split_as_of
 from adjudicate.summary import Group, Summary, summarise
 from adjudicate.verdicts import Verdict, decide
 from annotate.models import Item, Project, Vote

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from adjudicate.entries import DEFAULT_SPLIT, Entry
 from adjudicate.models import Release
-from adjudicate.releases import split_sizes, verify
+from adjudicate.releases.reading import split_sizes, verify
 from adjudicate.splits import EXAMPLE
 from adjudicate.stored_form import from_stored
 from annotate.activity import record
@@ -20,9 +20,9 @@ from annotate.models import Item, Member, Project
 from annotate.reading import ReadingOptions
 from evaluation.locations import allowed_location, shown_name
 from evaluation.models import Prediction, Run
-from evaluation.predictions import Predicted, read_predictions
-from evaluation.prompting import DEFAULT_SEED, Sampler, pick_shots
-from evaluation.prompts import default_prompt, find_prompt
+from evaluation.prompts.assembling import DEFAULT_SEED, Sampler, pick_shots
+from evaluation.prompts.storing import default_prompt, find_prompt
+from evaluation.runs.predictions import Predicted, read_predictions
 from tercet.base import bulk
 from tercet.base.text import counted, quote, suggest
 from tercet.errors import TercetError

@@ -12,7 +12,12 @@ from annotate.reading.reader import describe_columns
 from annotate.reading.report import Problem, Refusal
 from annotate.reading.table import Table, is_empty
 from annotate.tasks import Task
-from evaluation.prediction_columns import PREDICTION_HEADINGS, PredictionColumns, WhichColumn, choose_columns
+from evaluation.runs.prediction_columns import (
+    PREDICTION_HEADINGS,
+    PredictionColumns,
+    WhichColumn,
+    choose_columns,
+)
 from tercet.base.text import quote
 
 

@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from adjudicate.dashboard.findings import audit_of
 from adjudicate.entries import Entry
-from adjudicate.findings import audit_of
-from adjudicate.live import uncounted
+from adjudicate.items.live import uncounted
 from adjudicate.models import Release
-from adjudicate.releases import CHANGES, release_entries
+from adjudicate.releases.reading import CHANGES, release_entries
 from adjudicate.splits import in_usual_order, sameness
 from adjudicate.stored_form import group_to_stored
 from adjudicate.summary import Group

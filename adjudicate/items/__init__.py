@@ -1,0 +1,1 @@
+"""A project's items as they stand now: their verdicts, finding them, and reviewing them."""

@@ -1,0 +1,1 @@
+"""Prompts: those that a project has, and putting one together."""
