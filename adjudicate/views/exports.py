@@ -1,9 +1,7 @@
 """Exports, and what the lead writes for the dataset card."""
 
 import tempfile
-from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,70 +11,21 @@ from adjudicate.datasets import gather, write_for_card
 from adjudicate.exports.files import write_csv
 from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import guard_notes
-from adjudicate.models import Release
+from adjudicate.forms.exports import CardForm, ExportForm
 from annotate.activity import record
 from annotate.jobs import open_jobs
-from annotate.models import Member, Project
+from annotate.models import Member
 from annotate.views.access import for_leads
 from annotate.views.jobs import started
-from tercet.base.forms import Form, TextField
 from tercet.jobs.models import Job
-
-
-class _ExportForm(Form):
-    release = forms.TypedChoiceField(label="From", coerce=int, empty_value=None, required=False)
-    format = forms.ChoiceField(
-        widget=forms.RadioSelect,
-        initial="gold",
-        choices=[
-            ("gold", "Gold file: finished items with their labels"),
-            ("votes", "Votes: one row each, under pseudonyms"),
-            ("hf", "Hugging Face dataset, with its card"),
-            ("lm-eval", "Tasks for lm-evaluation-harness"),
-        ],
-    )
-    ending = forms.ChoiceField(
-        label="File type",
-        help_text="For the gold file and the votes. The other two come as a .zip.",
-        choices=[(".csv", "CSV"), (".xlsx", "Excel"), (".jsonl", "JSON Lines"), (".parquet", "Parquet")],
-    )
-    only_gold = forms.BooleanField(label="Only gold items", required=False)
-    rulings = forms.BooleanField(label="Let reviewers' rulings replace verdicts", required=False)
-    exact = forms.BooleanField(
-        label="Exact CSV",
-        help_text="No apostrophe before a text that a spreadsheet would run as a formula.",
-        required=False,
-    )
-
-    def __init__(self, *args: Any, project: Project, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        releases = [
-            (release.number, f"Release {release.number}") for release in Release.of(project).reverse()
-        ]
-        self.offer("release", [("", "The project as it is now"), *releases])
-
-
-class _CardForm(Form):
-    purpose = TextField(help_text="What the set is for, and where its texts come from.", required=False)
-    annotators = TextField(
-        label="Who the annotators are",
-        help_text="Their background, training and pay, without names.",
-        required=False,
-    )
-    personal = TextField(
-        label="Personal information", help_text="Whether the texts hold any.", required=False
-    )
-    licence = forms.CharField(
-        help_text="The Hub's identifier, such as cc-by-4.0, mit or other.", required=False
-    )
 
 
 @for_leads
 def choose(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     saving = "card" in request.POST
-    form = _ExportForm(None if saving else request.POST or None, project=project, initial=request.GET.dict())
-    card = _CardForm(request.POST if saving else None, initial=project.card)
+    form = ExportForm(None if saving else request.POST or None, project=project, initial=request.GET.dict())
+    card = CardForm(request.POST if saving else None, initial=project.card)
     if form.is_valid():
         with form.showing_refusals():
             return started(request, jobs.start_export(project, **form.cleaned_data), member)

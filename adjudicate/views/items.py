@@ -2,55 +2,28 @@
 
 from typing import Any
 
-from django import forms
 from django.core.paginator import Paginator
-from django.db.models import Prefetch, QuerySet, prefetch_related_objects
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.db.models import Prefetch, prefetch_related_objects
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from adjudicate.forms.items import FilterForm
 from adjudicate.items.homes import fixed_split
 from adjudicate.items.live import item_verdict
-from adjudicate.items.searching import STATUSES, find_items
 from adjudicate.items.seen import seen_now
 from annotate import display
 from annotate.items.conditions import Action, refusal
 from annotate.models import Item, Member, Project, Role, Vote, Written
 from annotate.views.access import for_reviewers
-from tercet.base.forms import Form
 
 _PAGE_SIZE = 30
 _VOTES = Prefetch("votes", Vote.objects.select_related("voter").order_by("pk"))
 
 
-class _FilterForm(Form):
-    q = forms.CharField(label="Text or id", required=False, max_length=300, widget=forms.SearchInput)
-    status = forms.ChoiceField(
-        choices=[("", "Any"), *((status, status.capitalize()) for status in STATUSES)],
-        required=False,
-    )
-    label = forms.TypedChoiceField(coerce=int, empty_value=None, required=False)
-    source = forms.CharField(required=False)
-    voter = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0, max_value=2**62)
-
-    def __init__(self, data: QueryDict, *, project: Project) -> None:
-        super().__init__(data)
-        self._ids = data.getlist("id")
-        sources = (
-            Item.of(project).exclude(source="").values_list("source", flat=True).order_by("source").distinct()
-        )
-        self.fields["source"].widget = forms.Select(choices=[("", "Any"), *((s, s) for s in sources[:300])])
-        self.offer("label", [("", "Any"), *enumerate(label.heading for label in project.task.judged.labels)])
-
-    def narrow(self, project: Project) -> QuerySet[Item]:
-        if not self.is_valid():
-            return Item.objects.none()
-        return find_items(project, ids=self._ids, **self.cleaned_data)
-
-
 @for_reviewers
 def browse(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    form = _FilterForm(request.GET, project=project)
+    form = FilterForm(request.GET, project=project)
     items = form.narrow(project).prefetch_related(_VOTES).defer("extras", "search")
     page = Paginator(items, _PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "rows": [_describe(project, item) for item in page]}

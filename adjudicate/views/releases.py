@@ -2,35 +2,23 @@
 
 from typing import NamedTuple
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from adjudicate.forms.releases import ReleaseForm
 from adjudicate.items.live import project_summary
 from adjudicate.jobs import start_release, start_release_preview
 from adjudicate.models import Release
 from adjudicate.releases.reading import describe_release, release_summary
-from adjudicate.splits import EXAMPLE, in_usual_order, parse_shares
+from adjudicate.splits import in_usual_order, parse_shares
 from adjudicate.verdicts import Status
 from annotate import display
 from annotate.jobs import open_jobs
 from annotate.models import Member, Project, Role
 from annotate.views.access import for_reviewers
 from annotate.views.jobs import started
-from tercet.base.forms import Form
 from tercet.base.text import number_in
 from tercet.jobs.models import Job
-
-
-class _ReleaseForm(Form):
-    splits = forms.CharField(
-        help_text=f"Such as {EXAMPLE}, for items that have no split. Left empty, the last release's shares are "
-        "used; with none, such items are test. A model can be given examples only from a train split. You see "
-        "the split before it is fixed.",
-        required=False,
-        max_length=300,
-    )
-    seed = forms.IntegerField(min_value=0, max_value=10**9, required=False)
 
 
 class _Preview(NamedTuple):
@@ -45,7 +33,7 @@ def releases(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     preview = _find_preview(project, number_in(request.GET.get("preview")))
     posted = request.POST if request.method == "POST" and member.role == Role.LEAD else None
-    form = _ReleaseForm(posted, initial={"splits": preview.splits, "seed": preview.seed} if preview else None)
+    form = ReleaseForm(posted, initial={"splits": preview.splits, "seed": preview.seed} if preview else None)
     if form.is_valid():
         with form.showing_refusals():
             splits = form.cleaned_data["splits"]

@@ -1,43 +1,25 @@
 """The review queue, and the actions that it shares with an item's page."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from adjudicate.forms.review import ActionForm, CorrectionForm
 from adjudicate.items import review
 from adjudicate.items.live import item_verdict
 from adjudicate.items.seen import seen_now
 from adjudicate.views.items import describe_fully
 from annotate import display
 from annotate.activity import record
+from annotate.forms.pairs import PairForm
 from annotate.items.conditions import Action, refusal
 from annotate.models import Item, Member, Role
 from annotate.tasks import Task
 from annotate.views.access import for_reviewers
-from annotate.views.pair_form import PairForm
-from tercet.base.forms import Form
 from tercet.base.text import counted, number_in
 from tercet.errors import TercetError
-
-
-class _ActionForm(Form):
-    seen = forms.CharField(required=False)
-    action = forms.CharField()
-    label = forms.CharField(required=False)
-    reason = forms.CharField(required=False, max_length=2000)
-
-    def place(self, task: Task) -> int:
-        if (place := task.find_label(self.cleaned_data["label"])) is None:
-            raise TercetError("Choose a label first.")
-        return place
-
-
-class _CorrectionForm(PairForm):
-    seen = forms.CharField(required=False, widget=forms.HiddenInput)
-    reason = forms.CharField(required=False, max_length=2000)
 
 
 @for_reviewers
@@ -73,7 +55,7 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 def act(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     item = get_object_or_404(Item.ever_in(member.project), number=number)
-    form = _ActionForm(request.POST)
+    form = ActionForm(request.POST)
     try:
         if not form.is_valid():
             raise TercetError("A reason may have 2,000 characters at most.")
@@ -96,7 +78,7 @@ def correct(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     seen = seen_now(item)
     item.refresh_from_db()
     written = display.as_written(task, item.fields)
-    form = _CorrectionForm(
+    form = CorrectionForm(
         request.POST or None, task=task, initial=PairForm.initial_for(written) | {"seen": seen}
     )
     form.order_fields([name for name in form.fields if name != "reason"])
@@ -132,7 +114,7 @@ def _kind(request: HttpRequest) -> str:
     return kind if kind in review.KINDS else ""
 
 
-def _perform(form: _ActionForm, item: Item, member: Member) -> str:
+def _perform(form: ActionForm, item: Item, member: Member) -> str:
     task = member.project.task
     reason = form.cleaned_data["reason"]
     seen = form.cleaned_data["seen"]

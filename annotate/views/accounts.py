@@ -5,75 +5,27 @@ from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
-from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext
 
+from annotate.forms.accounts import ChangePasswordForm, LoginForm, PasswordForm, SignUpForm
 from annotate.models import Invite, User
 from annotate.people import accounts, rate_limits
 from annotate.people.invites import accept_invite, open_invites
 from annotate.views.access import user_of
-from tercet.base.forms import Form
 from tercet.base.http import address_of
 from tercet.errors import TercetError
 
 _LinkView = Callable[[HttpRequest, str], HttpResponse]
 
 
-def _new_password() -> forms.CharField:
-    return forms.CharField(
-        label=gettext_lazy("Password"),
-        help_text=gettext_lazy("At least 8 characters."),
-        strip=False,
-        validators=[validate_password],
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
-
-
-class _PasswordForm(Form):
-    password = _new_password()
-
-
-class _SignUpForm(Form):
-    name = forms.CharField(
-        label=gettext_lazy("Name"),
-        help_text=gettext_lazy("You will log in with it. A nickname is fine."),
-        max_length=60,
-        widget=forms.TextInput({"autocomplete": "username"}),
-    )
-    password = _new_password()
-
-
-class _ChangePasswordForm(Form):
-    current = forms.CharField(
-        label=gettext_lazy("Current password"),
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
-    password = _new_password()
-
-
-class _LoginForm(AuthenticationForm):
-    template_name = Form.template_name
-    error_messages = {
-        **AuthenticationForm.error_messages,
-        "invalid_login": gettext_lazy("That name and password do not match."),
-    }
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
-        self.fields["username"].label = gettext_lazy("Name")
-
-
 class _LoginView(auth_views.LoginView):
     template_name = "annotate/login.html"
-    form_class = _LoginForm
+    form_class = LoginForm
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         limits = _password_limits(request, request.POST.get("username", "")[:200])
@@ -113,7 +65,7 @@ def setup(request: HttpRequest, secret: str) -> HttpResponse:
         return _dead_link(
             request, "If you have made your account, log in. If not, restart the site for a new link."
         )
-    form = _SignUpForm(request.POST or None)
+    form = SignUpForm(request.POST or None)
     if form.is_valid():
         with form.showing_refusals("name"):
             auth.login(request, accounts.create_first_lead(ticket, **form.cleaned_data))
@@ -126,7 +78,7 @@ def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
     ticket = accounts.find_ticket(secret)
     if not ticket or not ticket.user:
         return _dead_link(request, gettext("Ask your project's lead for a new one."))
-    form = _PasswordForm(request.POST or None)
+    form = PasswordForm(request.POST or None)
     if form.is_valid():
         with form.showing_refusals():
             auth.login(request, accounts.reset_password(ticket, **form.cleaned_data))
@@ -137,7 +89,7 @@ def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
 
 def change_password(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
-    form = _ChangePasswordForm(request.POST or None)
+    form = ChangePasswordForm(request.POST or None)
     form.fields["password"].label = gettext("New password")
     if form.is_valid():
         if rate_limits.reached(limits := _password_limits(request, user.name)):
@@ -163,7 +115,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     invite = open_invites().filter(secret=secret).first()
     if not invite:
         return _dead_link(request, gettext("If you have joined already, log in. If not, ask for a new link."))
-    form = _SignUpForm(request.POST or None)
+    form = SignUpForm(request.POST or None)
     if request.method == "POST" and request.user.is_authenticated:
         return _enter(request, invite, user_of(request))
     if form.is_valid():

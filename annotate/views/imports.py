@@ -1,32 +1,26 @@
 """Uploading a file, previewing it and importing it."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate import jobs
+from annotate.forms.imports import UploadForm
+from annotate.forms.reading import ReadingForm
 from annotate.items.uploads import find_upload, save_upload
 from annotate.models import Member
-from annotate.reading.formats import ENDINGS
 from annotate.views.access import for_leads
 from annotate.views.jobs import job_progress, started
-from annotate.views.reading_form import ReadingForm
-from tercet.base.forms import Form
 from tercet.errors import TercetError
 from tercet.jobs import control
 from tercet.jobs.models import Job
 
 
-class _UploadForm(Form):
-    file = forms.FileField(widget=forms.FileInput({"accept": ",".join([*ENDINGS, ".gz"])}))
-
-
 @for_leads
 def upload(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    form = _UploadForm(request.POST, request.FILES) if request.method == "POST" else _UploadForm()
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         with form.showing_refusals("file"):
             return redirect("preview", project.slug, save_upload(project, form.cleaned_data["file"]).token)

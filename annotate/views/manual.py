@@ -1,48 +1,19 @@
 """Reading and editing the manual."""
 
-from typing import Any
-
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotate import display
 from annotate.activity import record
+from annotate.forms.manual import ExampleForms, ManualTextForm
+from annotate.forms.pairs import PairForm
 from annotate.models import Member
-from annotate.tasks import Task
 from annotate.training.admission import barrier
 from annotate.training.manual import current_manual, mark_read, save_manual
 from annotate.training.rendering import render_markdown
 from annotate.views.access import for_leads, for_members
-from annotate.views.pair_form import PairForm
-from tercet.base.forms import Form, TextField
 from tercet.base.text import number_in
-
-
-class _TextForm(Form):
-    based_on = forms.IntegerField(widget=forms.HiddenInput, required=False)
-    text = TextField(
-        rows=16,
-        help_text="Markdown: **bold**, ## Heading, - list. The labels are listed for you.",
-        required=False,
-    )
-
-
-class _ExampleForm(PairForm):
-    def __init__(self, *args: Any, task: Task, **kwargs: Any) -> None:
-        super().__init__(*args, task=task, **kwargs)
-        self.fields["label"] = forms.ChoiceField(
-            choices=[("", "Choose…"), *((c.name, c.heading) for c in task.labels)]
-        )
-        self.fields["reason"] = TextField(rows=2, max_length=2000)
-
-    def example(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        return {"fields": self.texts(), "label": data["label"], "reason": data["reason"]}
-
-
-_Examples = forms.formset_factory(_ExampleForm, extra=1, can_delete=True, can_delete_extra=False, max_num=100)
 
 
 @for_members
@@ -80,10 +51,10 @@ def read_manual(request: HttpRequest, member: Member) -> HttpResponse:
 def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     manual = current_manual(project)
-    form = _TextForm(request.POST or None, initial={"text": manual.text, "based_on": manual.number})
+    form = ManualTextForm(request.POST or None, initial={"text": manual.text, "based_on": manual.number})
     initial = [example | PairForm.initial_for(example["fields"]) for example in manual.examples]
     # A posted form is read by itself: compared with stored examples, an unchanged new row would be dropped.
-    examples = _Examples(
+    examples = ExampleForms(
         request.POST or None, initial=None if request.POST else initial, form_kwargs={"task": project.task}
     )
     if form.is_valid() and examples.is_valid():

@@ -2,7 +2,6 @@
 
 from urllib.parse import urlsplit
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef
@@ -12,13 +11,13 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotate.activity import record
+from annotate.forms.people import InviteForm, ProgramForm
 from annotate.jobs import start_setting_aside
-from annotate.models import ApiToken, Member, Role
+from annotate.models import ApiToken, Member
 from annotate.people import accounts, invites, members
 from annotate.people.voters import link_voter
 from annotate.views.access import absolute, for_leads, user_of
 from annotate.views.jobs import follow
-from tercet.base.forms import Form
 from tercet.base.text import counted, fold, number_in, quote
 from tercet.errors import TercetError
 
@@ -27,22 +26,10 @@ _VOTERS_A_PAGE = 100
 _MOST_MENU_ENTRIES = 1000
 
 
-class _InviteForm(Form):
-    role = forms.ChoiceField(choices=Role.choices)
-    days = forms.IntegerField(
-        label="Days valid", initial=invites.DEFAULT_DAYS, min_value=1, max_value=invites.MAX_DAYS
-    )
-
-
-class _ProgramForm(Form):
-    name = forms.CharField(max_length=60)
-    role = forms.ChoiceField(choices=Role.choices)
-
-
 @for_leads
 def people(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    form = _InviteForm(request.POST or None)
+    form = InviteForm(request.POST or None)
     if form.is_valid():
         invites.create_invite(project, **form.cleaned_data)
         record(member, f"Made an invite link for the role {form.cleaned_data['role']}")
@@ -60,7 +47,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     names = {person.pk: person.name for person in joined}
     context = {
         "form": form,
-        "program_form": _ProgramForm(prefix="program"),
+        "program_form": ProgramForm(prefix="program"),
         "invites": [(invite, absolute(request, invites.invite_path(invite))) for invite in open_invites],
         "local_only": urlsplit(absolute(request, "/")).hostname in ("127.0.0.1", "localhost", "::1"),
         "members": joined,
@@ -113,7 +100,7 @@ def change_member(request: HttpRequest, member: Member, pk: int) -> HttpResponse
 @for_leads
 @require_POST
 def add_program(request: HttpRequest, member: Member) -> HttpResponse:
-    form = _ProgramForm(request.POST, prefix="program")
+    form = ProgramForm(request.POST, prefix="program")
     if form.is_valid():
         with form.showing_refusals():
             # Otherwise a lead could pull a stranger's account into their project.

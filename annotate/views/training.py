@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,51 +9,13 @@ from django.views.decorators.http import require_POST
 
 from annotate import display
 from annotate.activity import record
+from annotate.forms.training import ExerciseFileForm, ExerciseForm, TrainingForm
 from annotate.items.uploads import uploaded
-from annotate.models import Exercise, Member
-from annotate.tasks import Task
+from annotate.models import Member
 from annotate.training import admission, exercises
 from annotate.views.access import for_leads
-from annotate.views.pair_form import PairForm
-from tercet.base.forms import Form, TextField
 from tercet.base.text import counted
 from tercet.errors import TercetError
-
-
-class _SettingsForm(Form):
-    consent = TextField(
-        label="Consent text",
-        help_text="Markdown. Volunteers accept it first, and again if it changes.",
-        required=False,
-        max_length=20_000,
-    )
-    pass_mark = forms.IntegerField(
-        label="Pass mark, %", help_text="0 means no qualification.", min_value=0, max_value=100
-    )
-    tries = forms.IntegerField(min_value=1, max_value=20)
-    control_rate = forms.IntegerField(
-        label="Hidden controls, % of pairs",
-        help_text="Each person gets each control once.",
-        min_value=0,
-        max_value=50,
-    )
-
-
-class _FileForm(Form):
-    kind = forms.ChoiceField(label="Use for", choices=Exercise.Kind.choices)
-    file = forms.FileField(help_text="With the task's texts, a label column and perhaps a reason column.")
-
-
-class _ExerciseForm(PairForm):
-    def __init__(self, *args: Any, task: Task, **kwargs: Any) -> None:
-        super().__init__(*args, task=task, **kwargs)
-        self.fields["label"] = forms.TypedChoiceField(
-            coerce=int, choices=list(enumerate(label.heading for label in task.labels))
-        )
-        self.fields["reason"] = TextField(
-            help_text="Shown in practice.", rows=2, required=False, max_length=2000
-        )
-        self.fields["kind"] = forms.ChoiceField(label="Use for", choices=Exercise.Kind.choices)
 
 
 @for_leads
@@ -64,11 +25,11 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     def posted(name: str) -> Any:
         return request.POST if name in request.POST else None
 
-    settings = _SettingsForm(
-        posted("settings"), initial={name: getattr(project, name) for name in _SettingsForm.base_fields}
+    settings = TrainingForm(
+        posted("settings"), initial={name: getattr(project, name) for name in TrainingForm.base_fields}
     )
-    file = _FileForm(posted("upload"), request.FILES if posted("upload") else None, prefix="file")
-    pair = _ExerciseForm(posted("add"), task=task)
+    file = ExerciseFileForm(posted("upload"), request.FILES if posted("upload") else None, prefix="file")
+    pair = ExerciseForm(posted("add"), task=task)
     done = ""
     if settings.is_valid():
         with settings.showing_refusals():

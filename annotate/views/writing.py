@@ -4,26 +4,23 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from annotate import display
+from annotate.forms.hypotheses import WritingForm
+from annotate.forms.premises import PremiseFileForm, PremiseForm
 from annotate.items.uploads import uploaded
 from annotate.models import Member, Premise, Role
 from annotate.training import admission
 from annotate.training.manual import current_manual
 from annotate.views.access import for_writers
-from annotate.views.pair_form import PairForm
-from annotate.views.writing_form import WritingForm
 from annotate.writing import advice, pairs, premises
 from annotate.writing.pictures import reencoded
-from tercet.base.forms import Form
 
 
 def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
@@ -44,38 +41,18 @@ def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
     return guarded
 
 
-def _source_field(*, required: bool) -> forms.CharField:
-    return forms.CharField(
-        label=gettext_lazy("Source"),
-        help_text=gettext_lazy("Such as News or Pictures. Those who label never see it."),
-        max_length=200,
-        required=required,
-        widget=forms.TextInput({"list": "sources"}),
-    )
-
-
-class _PremiseForm(PairForm):
-    source = _source_field(required=True)
-    picture = forms.FileField(
-        label=gettext_lazy("Picture, if you describe one"),
-        required=False,
-        widget=forms.FileInput({"accept": "image/*"}),
-    )
-
-
-class _FileForm(Form):
-    file = forms.FileField(label=gettext_lazy("File"))
-    source = _source_field(required=False)
-
-
 @_writers_page
 def desk(request: HttpRequest, member: Member) -> HttpResponse:
     project, importing = member.project, "upload" in request.POST
     task, latest = premises.premise_task(project.task), premises.own_premises(member).last()
     adding = (None, None) if importing else (request.POST or None, request.FILES or None)
-    form = _PremiseForm(*adding, task=task, initial={"source": latest and latest.source})
+    form = PremiseForm(*adding, task=task, initial={"source": latest and latest.source})
     form.order_fields([name for name in form.fields if name.startswith("field_")])
-    file = _FileForm(request.POST, request.FILES, prefix="file") if importing else _FileForm(prefix="file")
+    file = (
+        PremiseFileForm(request.POST, request.FILES, prefix="file")
+        if importing
+        else PremiseFileForm(prefix="file")
+    )
     if form.is_valid():
         with form.showing_refusals():
             picture = reencoded(form.cleaned_data["picture"]) if form.cleaned_data["picture"] else None

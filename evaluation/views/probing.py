@@ -1,6 +1,5 @@
 """One probing set: its tasks, its runs and its charts."""
 
-from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +9,7 @@ from annotate.activity import record
 from annotate.models import Item
 from annotate.views.access import for_any_lead, user_of
 from annotate.views.jobs import job_progress
+from evaluation.forms.probing import ProbeRunForm, SampleForm
 from evaluation.models import ProbeSet
 from evaluation.probe_sets.people import MAX_SAMPLE, send_to_volunteers
 from evaluation.probe_sets.report import results_csv, task_reports
@@ -17,20 +17,9 @@ from evaluation.probe_sets.running import remove_probe_run, start_probe_run
 from evaluation.probe_sets.storing import remove_set
 from evaluation.probing.tables import POOLING_TITLES
 from evaluation.probing.tasks import TASKS
-from tercet.base.forms import Form
 from tercet.base.http import attachment
 from tercet.errors import TercetError
 from tercet.jobs import control
-
-
-class _RunForm(Form):
-    model = forms.CharField(
-        label="Encoder", help_text="A name on the Hub, such as google-bert/bert-base-uncased.", max_length=200
-    )
-
-
-class _SampleForm(Form):
-    size = forms.IntegerField(min_value=2, max_value=MAX_SAMPLE)
 
 
 @for_any_lead
@@ -41,7 +30,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         remove_set(probe_set)
         record(user, f"Removed the probing set {probe_set.title}")
         return redirect("probing")
-    form = _RunForm(request.POST or None)
+    form = ProbeRunForm(request.POST or None)
     if form.is_valid():
         with form.showing_refusals("model"):
             run = start_probe_run(probe_set, **form.cleaned_data)
@@ -84,7 +73,7 @@ def change_run(request: HttpRequest, pk: int, run: int) -> HttpResponse:
 @for_any_lead
 @require_POST
 def send_sample(request: HttpRequest, pk: int, task: str) -> HttpResponse:
-    file, form = get_object_or_404(_find(request, pk).files.all(), name=task), _SampleForm(request.POST)
+    file, form = get_object_or_404(_find(request, pk).files.all(), name=task), SampleForm(request.POST)
     try:
         if not form.is_valid():
             raise TercetError(f"A sample can have from 2 to {MAX_SAMPLE:,} texts.")

@@ -5,9 +5,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from annotate import display
+from annotate.forms.pairs import PairForm
 from annotate.models import Premise
 from annotate.reading.limits import MAX_TEXT
-from annotate.views.pair_form import PairForm
 from annotate.writing import pairs, premises
 from tercet.base.forms import TextField
 from tercet.errors import TercetError

@@ -1,0 +1,25 @@
+"""A reviewer's actions."""
+
+from django import forms
+
+from annotate.forms.pairs import PairForm
+from annotate.tasks import Task
+from tercet.base.forms import Form
+from tercet.errors import TercetError
+
+
+class ActionForm(Form):
+    seen = forms.CharField(required=False)
+    action = forms.CharField()
+    label = forms.CharField(required=False)
+    reason = forms.CharField(required=False, max_length=2000)
+
+    def place(self, task: Task) -> int:
+        if (place := task.find_label(self.cleaned_data["label"])) is None:
+            raise TercetError("Choose a label first.")
+        return place
+
+
+class CorrectionForm(PairForm):
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
+    reason = forms.CharField(required=False, max_length=2000)
