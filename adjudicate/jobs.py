@@ -1,19 +1,13 @@
-"""Releases, exports, analyses and audits as jobs."""
-
-from pathlib import Path
+"""Releases, analyses and audits as jobs."""
 
 from django.urls import reverse
 
 from adjudicate.dashboard.analysis import analyse
 from adjudicate.dashboard.findings import audit_project, keep
-from adjudicate.datasets import gather
-from adjudicate.exports.writing import TABLES, export
-from adjudicate.models import Release
 from adjudicate.releases.freezing import make_release, preview_release
 from adjudicate.splits import Shares, parse_shares
 from annotate.jobs import LONG_ITEMS, project_of, start_job
 from annotate.models import Item, Project
-from tercet.base import datafolder
 from tercet.jobs.models import Job
 from tercet.jobs.running import Step, handler
 
@@ -28,37 +22,6 @@ def start_release_preview(project: Project, *, splits: str, seed: int | None) ->
     """`splits` are the shares as typed, which the page hands on to the release."""
     title = "Previewing a release"
     return start_job(project, "preview-release", title=title, long=is_long(project), splits=splits, seed=seed)
-
-
-def start_export(
-    project: Project,
-    *,
-    release: int | None,
-    format: str,
-    ending: str,
-    exact: bool,
-    only_gold: bool,
-    rulings: bool = False,
-) -> Job:
-    name = (
-        f"{project.slug}{f'-{release}' if release else ''}-{format}{ending if format in TABLES else '.zip'}"
-    )
-    options = {"format": format, "exact": exact, "only_gold": only_gold}
-    long = is_long(project)
-    return start_job(
-        project,
-        "export",
-        title=f"Exporting {name}",
-        long=long,
-        release=release,
-        name=name,
-        rulings=rulings,
-        options=options,
-    )
-
-
-def exported_file(job: Job) -> Path:
-    return datafolder.folder("exports") / f"{job.pk}-{job.params['name']}"
 
 
 def is_long(project: Project) -> bool:
@@ -87,24 +50,6 @@ def _preview_release(step: Step) -> None:
     division = preview_release(project, shares=shares, seed=params["seed"])
     page = f"{reverse('releases', args=[project.slug])}?preview={step.job.pk}"
     step.finish({"page": page, "splits": division.sizes, "seed": division.seed})
-
-
-@handler("export")
-def _export(step: Step) -> None:
-    project, params = project_of(step), step.job.params
-    datafolder.clear_old("exports")
-    release = Release.of(project).get(number=params["release"]) if params["release"] else None
-    path = exported_file(step.job)
-    notes = export(
-        gather(project, release, format=params["options"]["format"], rulings=params["rulings"]),
-        path,
-        **params["options"],
-    )
-    notes = [note.replace(path.stem, Path(params["name"]).stem) for note in notes]
-    page, download = (
-        reverse(name, args=[project.slug, step.job.pk]) for name in ("exported", "api-download")
-    )
-    step.finish({"page": page, "download": download, "notes": notes})
 
 
 @handler("analysis")

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from adjudicate.views import audit, dashboard, exports, items, releases, review
+from adjudicate.views import audit, dashboard, items, releases, review
 
 _project = [
     path("", dashboard.front_page, name="project"),
@@ -14,9 +14,6 @@ _project = [
     path("figures.json", dashboard.figures, name="figures"),
     path("releases/", releases.releases, name="releases"),
     path("releases/<int:number>/", releases.release, name="release"),
-    path("export/", exports.choose, name="export"),
-    path("export/<int:pk>/", exports.exported, name="exported"),
-    path("gold.csv", exports.gold_csv, name="gold-csv"),
 ]
 
 urlpatterns = [

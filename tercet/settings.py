@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "annotate",
     "adjudicate",
     "evaluation",
+    "tercet.exporting",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -13,6 +13,7 @@ urlpatterns = [
     path("api/v1/", include("annotate.api.urls")),
     path("api/v1/projects/<slug:slug>/", include("adjudicate.api.urls")),
     path("api/v1/projects/<slug:slug>/", include("evaluation.api.urls")),
+    path("", include("tercet.exporting.urls")),
     re_path(r"^api/", views.no_such_route),
     path("", include("annotate.urls")),
     path("", include("adjudicate.urls")),

@@ -6,11 +6,11 @@ import openpyxl
 import pyarrow.parquet as pq
 import pytest
 
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from annotate.projects import create_project
 from annotate.reading import ReadError, read_items
 from annotate.tasks import parse_task
+from tercet.exporting.datasets import gather
 from tests.support import csv_rows, import_rows
 
 ENDINGS = (".csv", ".xlsx", ".jsonl", ".parquet")

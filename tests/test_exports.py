@@ -9,7 +9,6 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from adjudicate.datasets import gather, write_for_card
 from adjudicate.entries import Entry
 from adjudicate.exports.files import ENDINGS, write_sheet
 from adjudicate.exports.rows import gold_sheet
@@ -21,6 +20,7 @@ from annotate.projects import create_project
 from annotate.tasks import load_task
 from evaluation.runs.starting import ModelSettings, start_model_run
 from tercet.errors import TercetError
+from tercet.exporting.datasets import gather, write_for_card
 from tercet.jobs.running import run_here
 from tests.support import FIXTURES, csv_rows, import_rows, pairs
 from tests.test_reading import GOLD, LITERAL, NLI4, gold, read

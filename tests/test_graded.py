@@ -1,6 +1,5 @@
 import pytest
 
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.items.live import project_summary
 from adjudicate.releases.freezing import make_release
@@ -8,6 +7,7 @@ from annotate.items.importing import import_file
 from annotate.projects import create_project
 from annotate.tasks import load_task
 from evaluation.runs.starting import start_predictions_run
+from tercet.exporting.datasets import gather
 from tests.support import SHARED, csv_rows, import_rows, write_jsonl
 from tests.test_pages import words
 from tests.test_scoring import finish

@@ -6,7 +6,6 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.releases.freezing import make_release
 from annotate.projects import create_project
@@ -15,6 +14,7 @@ from annotate.tasks import load_task
 from evaluation.models import Run
 from evaluation.runs.starting import start_predictions_run
 from tercet.base import datafolder
+from tercet.exporting.datasets import gather
 from tercet.jobs.running import run_here
 from tests.support import import_rows, pairs, write_jsonl
 

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 import pytest
 from django.db import IntegrityError, transaction
 
-from adjudicate.datasets import gather
 from adjudicate.models import Release, ReleasedItem
 from adjudicate.releases.freezing import make_release
 from adjudicate.releases.reading import describe_release, release_entries, split_sizes
@@ -12,6 +11,7 @@ from adjudicate.splits import assign_splits, parse_shares
 from annotate.models import Item
 from annotate.training.manual import save_manual
 from tercet.errors import TercetError
+from tercet.exporting.datasets import gather
 from tests.support import import_rows, pairs
 
 SHARES = [("train", 0.6), ("validation", 0.2), ("test", 0.2)]

@@ -1,6 +1,5 @@
 import pytest
 
-from adjudicate.datasets import gather
 from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import export
 from adjudicate.items import review
@@ -11,6 +10,7 @@ from annotate.people.setting_aside import set_aside
 from annotate.people.voters import link_voter
 from annotate.training.manual import current_manual
 from tercet.errors import TercetError
+from tercet.exporting.datasets import gather
 from tests.support import import_rows, pairs
 from tests.test_pages import words
 

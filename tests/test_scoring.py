@@ -9,7 +9,6 @@ import sys
 
 import pytest
 
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.releases.freezing import make_release
 from annotate.items.importing import import_file
@@ -21,6 +20,7 @@ from evaluation.runs import answering
 from evaluation.runs.results import as_json
 from evaluation.runs.starting import ModelSettings, start_model_run, start_predictions_run
 from tercet.errors import TercetError
+from tercet.exporting.datasets import gather
 from tercet.jobs.running import run_here
 from tests.models.tiny import save_tiny_causal, save_tiny_classifier
 from tests.support import FIXTURES, SHARED, SNLI, import_rows, pairs

@@ -5,11 +5,11 @@ import re
 import pytest
 import yaml
 
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.releases.freezing import make_release
 from evaluation.models import Run
 from evaluation.runs.starting import ModelSettings, start_model_run
+from tercet.exporting.datasets import gather
 from tercet.jobs.running import run_here
 from tests.support import import_rows, pairs
 

@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.items import review
 from adjudicate.models import Release
@@ -14,6 +13,7 @@ from adjudicate.releases.reading import split_sizes
 from annotate.items.importing import import_file
 from annotate.models import Item
 from tercet.errors import TercetError
+from tercet.exporting.datasets import gather
 from tests.support import FIXTURES, import_rows, pairs, words, write_jsonl
 
 HALVES = [("train", 0.5), ("test", 0.5)]

@@ -6,7 +6,6 @@ import re
 
 import pytest
 
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.items import review
 from adjudicate.items.live import project_summary
@@ -18,6 +17,7 @@ from annotate.people.members import add_member
 from annotate.people.setting_aside import choose, set_aside
 from annotate.projects import create_project
 from annotate.training.manual import current_manual, save_manual
+from tercet.exporting.datasets import gather
 from tercet.jobs import running
 from tercet.jobs.models import Job
 from tests.support import import_rows, pairs, run_jobs, words

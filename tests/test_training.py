@@ -2,7 +2,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from adjudicate.datasets import gather
 from adjudicate.items.live import project_summary, uncounted
 from adjudicate.releases.freezing import make_release
 from annotate.models import Consent, Member, Project, User
@@ -11,6 +10,7 @@ from annotate.people.members import add_member
 from annotate.people.staffing import shortfall
 from annotate.people.voters import link_voter
 from annotate.training import admission
+from tercet.exporting.datasets import gather
 from tests.support import Caller, csv_rows, import_rows, pairs
 from tests.test_pages import words
 

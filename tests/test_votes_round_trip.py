@@ -5,7 +5,6 @@ import json
 
 import pytest
 
-from adjudicate.datasets import gather
 from adjudicate.entries import record_entries
 from adjudicate.exports.writing import export
 from adjudicate.items.live import project_summary
@@ -17,6 +16,7 @@ from annotate.people.setting_aside import set_aside
 from annotate.projects import create_project
 from annotate.reading import ReadError, ReadingOptions, read_items
 from annotate.tasks import load_task
+from tercet.exporting.datasets import gather
 from tests.support import csv_rows, import_rows, pairs, write_jsonl
 
 NLI4 = load_task("nli4")

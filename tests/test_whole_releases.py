@@ -6,12 +6,12 @@ import textwrap
 import pytest
 
 from adjudicate.dashboard.findings import audit_project
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.releases.freezing import make_release
 from annotate.items.importing import undo_import
 from annotate.models import Item
 from tercet.errors import TercetError
+from tercet.exporting.datasets import gather
 from tests.support import import_rows, pairs, write_jsonl
 
 KILLED_MIDWAY = """

@@ -1,1 +1,1 @@
-"""The REST API: items, statistics, releases and exports."""
+"""The REST API: items, statistics and releases."""

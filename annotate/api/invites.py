@@ -12,7 +12,7 @@ from annotate.activity import record
 from annotate.api.base import Choice, ProjectView, Strict, valid
 from annotate.models import Invite, Role
 from annotate.people import invites
-from annotate.views.access import absolute
+from tercet.base.http import absolute
 
 
 class _NewInvite(Strict):

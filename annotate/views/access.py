@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 
-from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import translation
@@ -64,8 +63,3 @@ def project_context(request: HttpRequest) -> dict[str, Any]:
 
 def user_of(request: HttpRequest) -> User:
     return cast(User, request.user)
-
-
-def absolute(request: HttpRequest, path: str) -> str:
-    """A link to hand to someone else."""
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -16,8 +16,9 @@ from annotate.jobs import start_setting_aside
 from annotate.models import ApiToken, Member
 from annotate.people import accounts, invites, members
 from annotate.people.voters import link_voter
-from annotate.views.access import absolute, for_leads, user_of
+from annotate.views.access import for_leads, user_of
 from annotate.views.jobs import follow
+from tercet.base.http import absolute
 from tercet.base.text import counted, fold, number_in, quote
 from tercet.errors import TercetError
 

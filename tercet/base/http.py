@@ -4,6 +4,7 @@ import ipaddress
 from collections.abc import Callable
 from contextlib import suppress
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.http import content_disposition_header
 
@@ -24,3 +25,8 @@ def address_of(request: HttpRequest) -> str:
         six = ipaddress.IPv6Address(address)
         return str(six.ipv4_mapped or ipaddress.IPv6Network((six.packed, 64), strict=False))
     return address
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    """A link to hand to someone else."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

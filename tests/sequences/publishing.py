@@ -13,7 +13,6 @@ from hypothesis.stateful import (
     rule,
 )
 
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import export
 from adjudicate.items.live import project_summary
 from adjudicate.models import Release
@@ -24,6 +23,7 @@ from annotate.models import Slot
 from annotate.people import setting_aside
 from annotate.people.members import add_member
 from tercet.errors import TercetError
+from tercet.exporting.datasets import gather
 from tests.sequences import model
 from tests.sequences.model import EXTRA
 from tests.sequences.study import (

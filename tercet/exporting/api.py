@@ -13,10 +13,10 @@ from rest_framework.response import Response
 
 from adjudicate.exports.files import ENDINGS
 from adjudicate.exports.writing import FORMATS
-from adjudicate.jobs import exported_file, start_export
 from adjudicate.models import Release
 from annotate.api.base import Choice, ProjectView, Strict, valid
 from annotate.api.jobs import STARTED, started
+from tercet.exporting.jobs import exported_file, start_export
 from tercet.jobs.models import Job
 
 

@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.datasets import gather
 from adjudicate.exports.writing import FORMATS, export
 from adjudicate.releases.reading import find_release
 from annotate.activity import record_command
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
+from tercet.exporting.datasets import gather
 
 
 class Command(TercetCommand):

@@ -2,11 +2,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.datasets import write_for_card
 from adjudicate.exports.card import WRITTEN
 from annotate.activity import record_command
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
+from tercet.exporting.datasets import write_for_card
 
 
 class Command(TercetCommand):

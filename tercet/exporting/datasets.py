@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from adjudicate.dashboard.findings import audit_for_card, find
 from adjudicate.entries import Entry
@@ -13,12 +13,13 @@ from adjudicate.items.homes import last_release, project_homes, split_as_of
 from adjudicate.items.live import item_entries, project_summary, uncounted
 from adjudicate.models import Release
 from adjudicate.releases.reading import release_entries, release_summary, shared_sentences_note, verify
-from adjudicate.signals import gathering
 from adjudicate.splits import Homes, at_home, divided_notes
 from adjudicate.summary import summarise
 from annotate.models import Item, Project
 from annotate.people.setting_aside import finish_recounts
 from annotate.people.staffing import leads_have_voted
+from evaluation.prompts.storing import project_prompts
+from evaluation.runs.leaderboard import earlier_prompts, result_rows
 from tercet.base.text import quote
 from tercet.errors import TercetError
 
@@ -44,11 +45,12 @@ def gather(
     pending = release.facts["pending"] if release else summary.items - summary.finished
     if rulings:
         summary = summarise(Counter(entry.group for entry in ruled()), task=project.task)
-    more: dict[str, Any] = {"prompts": project.task.prompts}
+    more: dict[str, Any] = {}
     if format == "hf":
         more |= _release_account(release) if release else _live_account(project)
-    for _, answer in gathering.send(Project, project=project, release=release):
-        more |= cast(dict[str, Any], answer)
+    prompts = project_prompts(project)
+    if release:
+        prompts |= earlier_prompts(release)
     return Dataset(
         task=project.task,
         summary=summary,
@@ -62,6 +64,8 @@ def gather(
         release=f"{release} (SHA-256 {release.checksum})" if release else "",
         leads_voted=release.leads_voted if release else leads_have_voted(project),
         written=project.card,
+        prompts=prompts,
+        results=result_rows(release) if release else [],
         **more,
     )
 

@@ -6,17 +6,18 @@ from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
-from adjudicate import jobs
-from adjudicate.datasets import gather, write_for_card
 from adjudicate.exports.files import write_csv
 from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import guard_notes
-from adjudicate.forms.exports import CardForm, ExportForm
+from adjudicate.jobs import is_long
 from annotate.activity import record
 from annotate.jobs import open_jobs
 from annotate.models import Member
 from annotate.views.access import for_leads
 from annotate.views.jobs import started
+from tercet.exporting import jobs
+from tercet.exporting.datasets import gather, write_for_card
+from tercet.exporting.forms import CardForm, ExportForm
 from tercet.jobs.models import Job
 
 
@@ -36,7 +37,7 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
             messages.success(request, "The card's texts are saved.")
             return redirect("export", project.slug)
     return render(
-        request, "adjudicate/export.html", {"form": form, "card": card, "jobs": open_jobs(project, "export")}
+        request, "exporting/export.html", {"form": form, "card": card, "jobs": open_jobs(project, "export")}
     )
 
 
@@ -49,14 +50,14 @@ def exported(request: HttpRequest, member: Member, pk: int) -> HttpResponseBase:
         return redirect("export", member.project.slug)
     if "download" in request.GET:
         return FileResponse(path.open("rb"), as_attachment=True, filename=job.params["name"])
-    return render(request, "adjudicate/exported.html", {"job": job, "size": path.stat().st_size})
+    return render(request, "exporting/exported.html", {"job": job, "size": path.stat().st_size})
 
 
 @for_leads
 def gold_csv(request: HttpRequest, member: Member) -> HttpResponseBase:
     """The dashboard's one-click download."""
     project, exact = member.project, "exact" in request.GET
-    if jobs.is_long(project):
+    if is_long(project):
         job = jobs.start_export(
             project, release=None, format="gold", ending=".csv", exact=exact, only_gold=False
         )
