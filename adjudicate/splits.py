@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
-from adjudicate.entries import Entry
+from adjudicate.snapshots import ItemSnapshot
 from annotate.reading.parsing import split_name
 from annotate.reading.report import Refusal
 from annotate.tasks import Task
@@ -48,7 +48,7 @@ class Homes:
         return len(self._divided)
 
 
-def at_home(entries: Iterator[Entry], homes: Homes, *, task: Task) -> Iterator[Entry]:
+def at_home(entries: Iterator[ItemSnapshot], homes: Homes, *, task: Task) -> Iterator[ItemSnapshot]:
     """Give each entry that has no split that of its premise."""
     if not homes:
         return entries

@@ -8,7 +8,7 @@ otherwise every project would seem to have changed since its last release.
 import json
 from typing import Any
 
-from adjudicate.entries import Ballot, Entry
+from adjudicate.snapshots import ItemSnapshot, VoteSnapshot
 from adjudicate.summary import Group
 from adjudicate.verdicts import Status, Verdict
 from annotate.imported import Given
@@ -18,7 +18,7 @@ _FORMAT = 1
 _encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
 
 
-def to_stored(item: Entry) -> str:
+def to_stored(item: ItemSnapshot) -> str:
     verdict = {
         "status": item.verdict.status.value,
         "label": item.verdict.label,
@@ -36,7 +36,7 @@ def to_stored(item: Entry) -> str:
             "manual": vote.manual,
             "set_aside": vote.set_aside,
         }
-        for vote in item.ballots
+        for vote in item.votes
     ]
     return _encode(
         {
@@ -55,7 +55,7 @@ def to_stored(item: Entry) -> str:
     )
 
 
-def from_stored(text: str) -> Entry:
+def from_stored(text: str) -> ItemSnapshot:
     stored = json.loads(text)
     if stored.get("format", _FORMAT) != _FORMAT:
         raise TercetError("This release was made by a later Tercet. Upgrade this one first.")
@@ -66,7 +66,7 @@ def from_stored(text: str) -> Entry:
         ruled=stored["verdict"]["ruled"],
     )
     votes = [
-        Ballot(
+        VoteSnapshot(
             voter=vote["voter"],
             label=vote["label"],
             by_author=vote["by_author"],
@@ -78,7 +78,7 @@ def from_stored(text: str) -> Entry:
         )
         for vote in stored["ballots"]
     ]
-    return Entry(
+    return ItemSnapshot(
         id=stored["id"],
         source=stored["source"],
         split=stored["split"],
@@ -86,7 +86,7 @@ def from_stored(text: str) -> Entry:
         tally=tuple(stored["tally"]),
         wanted=stored["wanted"],
         verdict=verdict,
-        ballots=votes,
+        votes=votes,
         first=tuple(stored["first"]) if stored["first"] else None,
         score=stored["score"],
         ruling=stored["ruling"],

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from adjudicate.agreement import Estimate, measure_agreement
 from adjudicate.verdicts import Status, Verdict, decide
-from annotate.imported import Given, Record
+from annotate.imported import Given, ImportedItem
 from annotate.tasks import Task
 
 COEFFICIENT_TITLES = {
@@ -113,12 +113,12 @@ def summarise(groups: Mapping[Group, int], *, task: Task) -> Summary:
     )
 
 
-def record_group(record: Record, *, task: Task, usual: int) -> Group:
+def imported_group(record: ImportedItem, *, task: Task, usual: int) -> Group:
     """`usual` is the number of votes that an item wants unless it had extra ones."""
     wanted = usual + record.extra_votes
     return Group(record.source, record.tally(task), wanted, record.given, record.first_tally(task))
 
 
-def summarise_records(records: Iterable[Record], *, task: Task, votes: int | None = None) -> Summary:
+def summarise_records(records: Iterable[ImportedItem], *, task: Task, votes: int | None = None) -> Summary:
     usual = votes or task.votes
-    return summarise(Counter(record_group(record, task=task, usual=usual) for record in records), task=task)
+    return summarise(Counter(imported_group(record, task=task, usual=usual) for record in records), task=task)

@@ -24,7 +24,7 @@ class Line(NamedTuple):
 
 
 class Choice(NamedTuple):
-    place: int  # picks the label's colour
+    label: int  # its index among the task's labels, which also picks its colour
     name: str
     heading: str
     key: str

@@ -23,7 +23,7 @@ class Given(NamedTuple):
 
 
 @dataclass(slots=True)
-class Record:
+class ImportedItem:
     row: int
     id: str  # empty where the file has none
     fields: dict[str, Any]
@@ -37,7 +37,7 @@ class Record:
     extra_votes: int = 0  # how many of `votes`, the last ones, were asked for on top of the wanted number
     votes_left_out: int = 0  # how many votes --first-votes cut
 
-    def __reduce__(self) -> tuple[type["Record"], tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[type["ImportedItem"], tuple[Any, ...]]:
         # Three times as quick as pickle's own way with slots.
         values = (
             self.row,
@@ -49,7 +49,7 @@ class Record:
             self.given,
             self.extras,
         )
-        return Record, (*values, self.digest, self.score, self.extra_votes, self.votes_left_out)
+        return ImportedItem, (*values, self.digest, self.score, self.extra_votes, self.votes_left_out)
 
     def complete(self, wanted: int) -> bool:
         return bool(self.given) or len(self.votes) == wanted + self.extra_votes

@@ -9,11 +9,11 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from adjudicate.entries import Entry
 from adjudicate.exports.files import ENDINGS, write_sheet
 from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import export
 from adjudicate.releases.freezing import make_release
+from adjudicate.snapshots import ItemSnapshot
 from adjudicate.verdicts import Status, Verdict
 from annotate.items.importing import import_file
 from annotate.projects import create_project
@@ -42,7 +42,7 @@ def exported(project, tmp_path):
 def write_texts(path, texts):
     verdict = Verdict(Status.GOLD, 0)
     entries = [
-        Entry(str(n), "", "", {"premise": t, "hypothesis": "x"}, (3, 0, 0, 0), 3, verdict)
+        ItemSnapshot(str(n), "", "", {"premise": t, "hypothesis": "x"}, (3, 0, 0, 0), 3, verdict)
         for n, t in enumerate(texts)
     ]
     with path.open("wb") as file:

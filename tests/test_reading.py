@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from adjudicate.entries import record_entries
 from adjudicate.exports.rows import gold_sheet
+from adjudicate.snapshots import imported_snapshots
 from annotate.reading import ReadError, ReadingOptions, read_items
 from annotate.tasks import load_task
 from tests.support import FIXTURES, csv_rows, pairs, write_jsonl
@@ -29,7 +29,7 @@ def read(path, *, language="", votes=None, **options):
 
 
 def gold(records):
-    return list(gold_sheet(record_entries(records, task=NLI4), task=NLI4).rows)
+    return list(gold_sheet(imported_snapshots(records, task=NLI4), task=NLI4).rows)
 
 
 def refusal(path, **options):

@@ -6,7 +6,7 @@ from django.db import IntegrityError, transaction
 
 from adjudicate.models import Release, ReleasedItem
 from adjudicate.releases.freezing import make_release
-from adjudicate.releases.reading import describe_release, release_entries, split_sizes
+from adjudicate.releases.reading import describe_release, release_snapshots, split_sizes
 from adjudicate.splits import assign_splits, parse_shares
 from annotate.models import Item
 from annotate.training.manual import save_manual
@@ -27,14 +27,14 @@ def test_a_release_holds_the_finished_items_and_never_changes(project, caller):
     held = next(a for a in ann.next(2)["assignments"] if a["fields"]["premise"] == "Premise 0.")
     ann.vote(held, "Neutral")
     release = make_release(project).release
-    (entry,) = before = list(release_entries(release))
+    (entry,) = before = list(release_snapshots(release))
     assert (entry.split, entry.tally, entry.verdict[:2]) == ("test", (1, 2, 0, 0), ("majority", 1))
     assert ann.vote(held, "Neutral").status_code == 200
     assert ann.vote(held, "Entailment").status_code == 409
     ann.drain(), caller("Ben").drain()
     save_manual(project, text="New", examples=[])
     second = make_release(project).release
-    assert list(release_entries(release)) == before
+    assert list(release_snapshots(release)) == before
     assert "Since release 1: 1 item added, a new manual." in describe_release(second)
     assert second.checksum != release.checksum
 
@@ -71,12 +71,12 @@ def test_a_split_once_assigned_holds_and_keeps_its_premise(project):
     assert split_sizes(make_release(project).release) == {"test": 20}
     second = make_release(project, shares=SHARES, seed=3).release
     assert split_sizes(second) == {"train": 12, "validation": 4, "test": 4}
-    homes = {entry.fields["premise"]: entry.split for entry in release_entries(second)}
+    homes = {entry.fields["premise"]: entry.split for entry in release_snapshots(second)}
     import_rows(project, finished(30, hypothesis="Another {}."))
     third = make_release(project, seed=99).release
     assert split_sizes(third) == {"train": 30, "validation": 10, "test": 10}
     assert all(
-        entry.split == homes.get(entry.fields["premise"], entry.split) for entry in release_entries(third)
+        entry.split == homes.get(entry.fields["premise"], entry.split) for entry in release_snapshots(third)
     )
 
 

@@ -33,7 +33,7 @@ def act(client, number, action, **form):
 
 
 def exported(project, **options):
-    rows = gold_sheet(gather(project, **options).entries(), task=project.task).rows
+    rows = gold_sheet(gather(project, **options).snapshots(), task=project.task).rows
     return [(row["Label"], row["Gold"]) for row in rows]
 
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from adjudicate.entries import Ballot, Entry
+from adjudicate.snapshots import ItemSnapshot, VoteSnapshot
 from adjudicate.stored_form import from_stored, group_from_stored, group_to_stored, to_stored
 from adjudicate.summary import Group
 from adjudicate.verdicts import Status, Verdict
 from annotate.imported import Given
 from tercet.errors import TercetError
 
-ITEM = Entry(
+ITEM = ItemSnapshot(
     id="a1",
     source="Správy",
     split="test",
@@ -17,7 +17,7 @@ ITEM = Entry(
     tally=(0, 3, 2),
     wanted=5,
     verdict=Verdict(Status.MAJORITY, 1),
-    ballots=[Ballot("voter-4", 1, True, False, "2026-12-26T08:00:38Z", 4.5, 2, True)],
+    votes=[VoteSnapshot("voter-4", 1, True, False, "2026-12-26T08:00:38Z", 4.5, 2, True)],
     first=(0, 1, 2),
     score=2.5,
     ruling=2,

@@ -113,7 +113,7 @@ def test_controls_look_like_any_item_count_once_and_stay_out_of_everything(proje
     assert (len(seen), len(set(seen)), admission.control_scores(project)) == (63, 63, {ann.member.pk: (1, 3)})
     summary = project_summary(project)
     assert (summary.items, summary.votes, uncounted(project)["excluded"]) == (60, 180, 0)
-    assert "Known" not in str(list(gather(project, make_release(project).release).entries()))
+    assert "Known" not in str(list(gather(project, make_release(project).release).snapshots()))
 
 
 def test_a_flag_on_a_control_reaches_the_lead_and_a_release_does_not_single_it_out(project, lead, caller):

@@ -8,7 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from adjudicate.items.live import item_entries, project_summary
+from adjudicate.items.live import item_snapshots, project_summary
 from adjudicate.items.replacements import links_of
 from adjudicate.items.searching import STATUSES, find_items
 from annotate.api.base import Choice, ProjectView, optional_text, valid
@@ -25,7 +25,10 @@ class _Filter(serializers.Serializer):
     id = serializers.ListField(child=serializers.CharField(max_length=200), max_length=200, default=list)
 
 
-class _Ballot(serializers.Serializer):
+class _Vote(serializers.Serializer):
+    class Meta:
+        ref_name = "_Ballot"  # as the released schema calls it
+
     voter = serializers.CharField(help_text="The pseudonym that exports use. Empty if anonymous.")
     label = serializers.CharField()  # type: ignore[assignment]
     by_author = serializers.BooleanField()
@@ -44,7 +47,7 @@ class _Item(serializers.Serializer):
     score = serializers.FloatField(allow_null=True, help_text="The mean grade, in a graded task.")
     ruling = serializers.CharField(allow_null=True)
     wanted = serializers.IntegerField()
-    votes = _Ballot(many=True)
+    votes = _Vote(many=True)
     replaces = serializers.CharField(allow_null=True, help_text="The id of the item that this one corrects.")
     replaced_by = serializers.CharField(
         allow_null=True, help_text="The id of the item that corrects this one."
@@ -95,14 +98,14 @@ class Items(ProjectView):
         votes, outcomes = self.project.task.label_names, dict(enumerate(self.project.task.judged.label_names))
         items = Item.objects.filter(pk__in=page)
         links = links_of(items)
-        for pk, number, entry in item_entries(self.project, items, ballots=True):
+        for pk, number, entry in item_snapshots(self.project, items, with_votes=True):
             named = {
                 "number": number,
                 **links[pk]._asdict(),
                 "status": entry.verdict.status.value,
                 "label": outcomes.get(entry.verdict.label),  # type: ignore[arg-type]
                 "ruling": outcomes.get(entry.ruling),  # type: ignore[arg-type]
-                "votes": [ballot._asdict() | {"label": votes[ballot.label]} for ballot in entry.ballots],
+                "votes": [ballot._asdict() | {"label": votes[ballot.label]} for ballot in entry.votes],
             }
             yield entry._asdict() | named
 

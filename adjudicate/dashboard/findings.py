@@ -10,9 +10,9 @@ from django.db.models import Q
 from django.utils import timezone
 
 from adjudicate.dashboard.analysis import analyse, fingerprint
-from adjudicate.entries import Entry
-from adjudicate.items.live import item_entries
+from adjudicate.items.live import item_snapshots
 from adjudicate.models import Finding
+from adjudicate.snapshots import ItemSnapshot
 from adjudicate.statistics.audit import Pair, audit
 from adjudicate.summary import Summary
 from annotate.jobs import open_jobs, start_job
@@ -83,7 +83,7 @@ def audit_project(project: Project) -> Finding:
     authors = dict(written.iterator(5000))
     pairs = [
         _pair(entry, project.task, author=authors.get(pk) or "")
-        for pk, _, entry in item_entries(project, Item.of(project), ballots=False)
+        for pk, _, entry in item_snapshots(project, Item.of(project), with_votes=False)
         if entry.verdict.label is not None
     ]
     if not pairs:
@@ -97,14 +97,14 @@ def audit_for_card(finding: Finding) -> dict[str, Any]:
     return kept | {"date": f"{finding.made:%Y-%m-%d}"}
 
 
-def audit_of(project: Project, entries: Iterable[Entry]) -> dict[str, Any] | None:
+def audit_of(project: Project, entries: Iterable[ItemSnapshot]) -> dict[str, Any] | None:
     """The project's audit, if it was made of these very texts and labels."""
     finding = find(project, "audit")
     pairs = (_pair(entry, project.task) for entry in entries if entry.verdict.label is not None)
     return audit_for_card(finding) if finding and finding.fingerprint == _audited(pairs) else None
 
 
-def _pair(entry: Entry, task: Task, *, author: str = "") -> Pair:
+def _pair(entry: ItemSnapshot, task: Task, *, author: str = "") -> Pair:
     assert entry.verdict.label is not None
     *others, last = (entry.fields[field.name] for field in task.fields)
     label = task.judged.labels[entry.verdict.label].heading

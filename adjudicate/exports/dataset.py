@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from adjudicate.entries import Entry
+from adjudicate.snapshots import ItemSnapshot
 from adjudicate.summary import Summary
 from annotate.tasks import Prompt, Task
 
@@ -13,7 +13,7 @@ from annotate.tasks import Prompt, Task
 class Dataset:
     task: Task
     summary: Summary
-    entries: Callable[[], Iterator[Entry]]  # the finished items to export, in import order
+    snapshots: Callable[[], Iterator[ItemSnapshot]]  # the finished items to export, in import order
     pending: int
     wanted: int
     name: str = "dataset"

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from adjudicate.entries import DEFAULT_SPLIT
 from adjudicate.exports.dataset import Dataset
 from adjudicate.exports.files import write_json_lines
+from adjudicate.snapshots import DEFAULT_SPLIT
 from adjudicate.splits import in_usual_order
 from annotate.tasks import Prompt
 from annotate.tasks.definition import PROMPT_NAME
@@ -63,7 +63,7 @@ def write_tasks(folder: Path, dataset: Dataset) -> tuple[list[str], SplitRoles]:
     if not dataset.prompts:
         raise TercetError("This task has no prompt. Write one under Models, and export again.")
     splits = in_usual_order(
-        {e.split or DEFAULT_SPLIT for e in dataset.entries() if e.verdict.label is not None}
+        {e.split or DEFAULT_SPLIT for e in dataset.snapshots() if e.verdict.label is not None}
     )
     if not splits:
         raise TercetError("Every item is undecided, so there is nothing to score a model on.")
@@ -86,7 +86,7 @@ def write_tasks(folder: Path, dataset: Dataset) -> tuple[list[str], SplitRoles]:
 
 
 def _documents(dataset: Dataset, split: str) -> Iterator[dict[str, Any]]:
-    for entry in dataset.entries():
+    for entry in dataset.snapshots():
         if (entry.split or DEFAULT_SPLIT) == split and entry.verdict.label is not None:
             # Each prompt is filled in here, so that no text of ours passes through the harness's Jinja.
             stems = {f"prompt:{name}": prompt.stem(entry.fields) for name, prompt in dataset.prompts.items()}

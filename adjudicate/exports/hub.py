@@ -7,11 +7,11 @@ from itertools import tee
 from pathlib import Path
 from typing import IO, Any
 
-from adjudicate.entries import DEFAULT_SPLIT, Entry
 from adjudicate.exports.card import SplitFacts, write_card
 from adjudicate.exports.dataset import Dataset
 from adjudicate.exports.files import write_parquet
 from adjudicate.exports.rows import Sheet, gold_sheet
+from adjudicate.snapshots import DEFAULT_SPLIT, ItemSnapshot
 from adjudicate.splits import in_usual_order
 from adjudicate.stored_form import from_stored, to_stored
 from adjudicate.summary import Group, summarise
@@ -23,12 +23,12 @@ def write_repository(folder: Path, dataset: Dataset) -> None:
     origins: Counter[str] = Counter()
     # Read once and set aside, so that the card and the files agree although people go on voting.
     with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as spool:
-        for entry in dataset.entries():
+        for entry in dataset.snapshots():
             groups[entry.split or DEFAULT_SPLIT][entry.group] += 1
-            for ballot in entry.ballots:
+            for ballot in entry.votes:
                 origins["here" if ballot.time else "imported"] += ballot.counted
                 origins["author"] += ballot.by_author
-            print(to_stored(entry._replace(ballots=())), file=spool)
+            print(to_stored(entry._replace(votes=())), file=spool)
         _write(folder, dataset, spool, groups, origins)
 
 
@@ -41,7 +41,7 @@ def _write(
     counts = count_headings(task.label_names) if summary.votes else []
     columns = gold_sheet((), task=task, typed=True, shown=shown).columns | dict.fromkeys(counts, int)
 
-    def rows(entries: Iterator[Entry]) -> Iterator[dict[str, Any]]:
+    def rows(entries: Iterator[ItemSnapshot]) -> Iterator[dict[str, Any]]:
         for_rows, for_counts = tee(entries)
         sheet = gold_sheet(for_rows, task=task, typed=True, shown=shown)
         for row, entry in zip(sheet.rows, for_counts, strict=True):

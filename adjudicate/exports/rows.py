@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from adjudicate.entries import DEFAULT_SPLIT, Entry
+from adjudicate.snapshots import DEFAULT_SPLIT, ItemSnapshot
 from adjudicate.verdicts import Status
 from annotate.tasks import Task, headings
 from tercet.errors import TercetError
@@ -24,7 +24,7 @@ def label_type(task: Task) -> type:
 
 
 def gold_sheet(
-    entries: Iterable[Entry], *, task: Task, typed: bool = False, shown: dict[str, str] | None = None
+    entries: Iterable[ItemSnapshot], *, task: Task, typed: bool = False, shown: dict[str, str] | None = None
 ) -> Sheet:
     """`typed` is for formats that know numbers; there Undecided is -1, as on the Hub.
 
@@ -52,7 +52,7 @@ def gold_sheet(
     return Sheet(columns, rows(), _offsets(task, shown))
 
 
-def votes_sheet(entries: Iterable[Entry], *, task: Task, with_extra: bool = False) -> Sheet:
+def votes_sheet(entries: Iterable[ItemSnapshot], *, task: Task, with_extra: bool = False) -> Sheet:
     """`with_extra` adds the column that marks extra votes."""
     shown = headings.item_headings(task.value_names)
 
@@ -60,10 +60,10 @@ def votes_sheet(entries: Iterable[Entry], *, task: Task, with_extra: bool = Fals
         for entry in entries:
             values = _item_values(entry)
             item = {heading: values[value] for heading, value in shown.items()}
-            extra = entry.extra_ballots()
+            extra = entry.extra_votes()
             if extra and not with_extra:
                 raise TercetError("An item got extra votes while this export was being made. Export again.")
-            for place, ballot in enumerate(entry.ballots):
+            for place, ballot in enumerate(entry.votes):
                 yield item | {
                     "voter": ballot.voter,
                     "label": task.label_names[ballot.label],
@@ -84,7 +84,7 @@ def votes_sheet(entries: Iterable[Entry], *, task: Task, with_extra: bool = Fals
     return Sheet(columns, rows(), _offsets(task, shown))
 
 
-def _item_values(entry: Entry) -> dict[str, Any]:
+def _item_values(entry: ItemSnapshot) -> dict[str, Any]:
     return {"id": entry.id, "split": entry.split or DEFAULT_SPLIT, "source": entry.source, **entry.fields}
 
 

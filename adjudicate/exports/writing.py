@@ -7,13 +7,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from adjudicate.entries import Entry
 from adjudicate.exports.card import WRITTEN
 from adjudicate.exports.dataset import Dataset
 from adjudicate.exports.files import ENDINGS, write_sheet
 from adjudicate.exports.harness import write_tasks
 from adjudicate.exports.hub import write_repository
 from adjudicate.exports.rows import Sheet, gold_sheet, votes_sheet
+from adjudicate.snapshots import ItemSnapshot
 from adjudicate.verdicts import Status
 from annotate.tasks.headings import with_id_and_split
 from tercet.base.text import counted
@@ -39,7 +39,7 @@ def export(
             f"Imported as final, and so with no votes to write: {counted(dataset.summary.given, 'item')}."
         )
     if only_gold:
-        dataset = replace(dataset, only_gold=True, entries=partial(_gold_entries, dataset))
+        dataset = replace(dataset, only_gold=True, snapshots=partial(_gold_entries, dataset))
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".tercet-") as scratch:
         draft = Path(scratch) / "draft"
         if format in TABLES:
@@ -59,12 +59,12 @@ def _sheet(dataset: Dataset, format: str, ending: str) -> Sheet:
     task = dataset.task
     if format == "votes":
         with_extra = any(group.first for group in dataset.summary.groups)
-        return votes_sheet(dataset.entries(), task=task, with_extra=with_extra)
+        return votes_sheet(dataset.snapshots(), task=task, with_extra=with_extra)
     if ending in (".jsonl", ".parquet"):
         return gold_sheet(
-            dataset.entries(), task=task, typed=True, shown=with_id_and_split(task.export_columns)
+            dataset.snapshots(), task=task, typed=True, shown=with_id_and_split(task.export_columns)
         )
-    return gold_sheet(dataset.entries(), task=task)
+    return gold_sheet(dataset.snapshots(), task=task)
 
 
 def counts_note(dataset: Dataset, items: int) -> str:
@@ -80,8 +80,8 @@ def guard_notes(guarded: int) -> list[str]:
     return [note] if guarded else []
 
 
-def _gold_entries(dataset: Dataset) -> Iterator[Entry]:
-    return (entry for entry in dataset.entries() if entry.verdict.status is Status.GOLD)
+def _gold_entries(dataset: Dataset) -> Iterator[ItemSnapshot]:
+    return (entry for entry in dataset.snapshots() if entry.verdict.status is Status.GOLD)
 
 
 def _write_folder(folder: Path, dataset: Dataset, format: str, path: Path) -> list[str]:

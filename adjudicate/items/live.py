@@ -6,8 +6,8 @@ from functools import cache
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 
-from adjudicate.entries import Ballot, Entry
 from adjudicate.items.homes import split_as_of
+from adjudicate.snapshots import ItemSnapshot, VoteSnapshot
 from adjudicate.summary import Group, Summary, summarise
 from adjudicate.verdicts import Verdict, decide
 from annotate.models import Item, Project, Vote
@@ -39,9 +39,9 @@ def uncounted(project: Project) -> dict[str, int]:
     }
 
 
-def item_entries(
-    project: Project, items: QuerySet[Item], *, ballots: bool, as_of: int | None = None
-) -> Iterator[tuple[int, int, Entry]]:
+def item_snapshots(
+    project: Project, items: QuerySet[Item], *, with_votes: bool, as_of: int | None = None
+) -> Iterator[tuple[int, int, ItemSnapshot]]:
     """The primary key, number and entry of each item, in import order.
 
     Its split is the one that it had as of a release, by default the last whole one.
@@ -59,16 +59,20 @@ def item_entries(
 
     number = 0
     while page := list(rows.filter(number__gt=number)[:_PAGE]):
-        votes = _ballots([row[0] for row in page], pseudonyms, aside) if ballots else {}
+        votes = _votes([row[0] for row in page], pseudonyms, aside) if with_votes else {}
         for pk, number, key, source, split, fields, given_score, ruling, *state in page:
             group, verdict, score = judged(tuple(state))
             rest = (votes.get(pk, ()), group.first, given_score if group.given else score, ruling)
-            yield pk, number, Entry(key, source, split, fields, group.tally, group.wanted, verdict, *rest)
+            yield (
+                pk,
+                number,
+                ItemSnapshot(key, source, split, fields, group.tally, group.wanted, verdict, *rest),
+            )
         if len(page) < _PAGE:
             return
 
 
-def _ballots(items: list[int], pseudonyms: dict[int, str], aside: set[int]) -> dict[int, list[Ballot]]:
+def _votes(items: list[int], pseudonyms: dict[int, str], aside: set[int]) -> dict[int, list[VoteSnapshot]]:
     votes = Vote.objects.filter(item__in=items).order_by(F("place").asc(nulls_last=True), "pk")
     ballots = defaultdict(list)
     for item, voter, label, by_author, place, cast, seconds, manual in votes.values_list(
@@ -77,7 +81,7 @@ def _ballots(items: list[int], pseudonyms: dict[int, str], aside: set[int]) -> d
         time = f"{cast:%Y-%m-%dT%H:%M:%SZ}" if cast else ""
         name = pseudonyms.get(voter, f"voter-{voter}") if voter else ""
         ballots[item].append(
-            Ballot(name, label, by_author, bool(place), time, seconds, manual, voter in aside)
+            VoteSnapshot(name, label, by_author, bool(place), time, seconds, manual, voter in aside)
         )
     return ballots
 

@@ -9,9 +9,9 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from adjudicate.items.homes import fixed_split, home_of
 from adjudicate.splits import sameness
-from annotate.imported import ImportedVote, Record, digest_of
+from annotate.imported import ImportedItem, ImportedVote, digest_of
 from annotate.items.counting import lock_item, settle
-from annotate.items.storing import store_record
+from annotate.items.storing import store_item
 from annotate.models import Item, Project
 from annotate.models.items import KNOWN_CLASS
 
@@ -29,7 +29,7 @@ def store_replacement(item: Item, *, fields: dict[str, Any]) -> Item:
     """The new item keeps the old one's source, its author's vote and any label that was imported as final."""
     author = item.votes.filter(by_author=True).first()
     split = _split_for(item, fields)
-    record = Record(
+    record = ImportedItem(
         row=0,
         id=_id_for(item),
         fields=fields,
@@ -41,7 +41,7 @@ def store_replacement(item: Item, *, fields: dict[str, Any]) -> Item:
         digest=digest_of(fields),
         score=item.given_score,
     )
-    new = lock_item(store_record(item.project, record).pk)
+    new = lock_item(store_item(item.project, record).pk)
     new.project = item.project
     if author:
         new.votes.update(voter=author.voter, cast=author.cast, manual=author.manual)

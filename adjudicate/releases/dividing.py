@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from adjudicate.entries import DEFAULT_SPLIT
 from adjudicate.items.homes import FINISHED, project_homes, split_as_of
 from adjudicate.items.live import item_verdict
 from adjudicate.models import Release
 from adjudicate.releases.reading import empty_splits
+from adjudicate.snapshots import DEFAULT_SPLIT
 from adjudicate.splits import Shares, assign_splits, in_usual_order, sameness
 from annotate.models import Item, Project
 from tercet.base.text import counted

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from adjudicate.dashboard.findings import audit_of
-from adjudicate.entries import Entry
 from adjudicate.items.live import uncounted
 from adjudicate.models import Release
-from adjudicate.releases.reading import CHANGES, release_entries
+from adjudicate.releases.reading import CHANGES, release_snapshots
+from adjudicate.snapshots import ItemSnapshot
 from adjudicate.splits import in_usual_order, sameness
 from adjudicate.stored_form import group_to_stored
 from adjudicate.summary import Group
@@ -20,15 +20,15 @@ _SHARED_SHOWN = 20
 
 
 def release_facts(
-    release: Release, last: Release | None, *, entries: Callable[[], Iterator[Entry]]
+    release: Release, last: Release | None, *, snapshots: Callable[[], Iterator[ItemSnapshot]]
 ) -> dict[str, Any]:
     task = release.project.task
     groups: Counter[Group] = Counter()
     splits: defaultdict[str, list[int]] = defaultdict(lambda: [0] * (len(task.judged.labels) + 1))
-    for entry in entries():
+    for entry in snapshots():
         groups[entry.group] += 1
         splits[entry.split][-1 if entry.verdict.label is None else entry.verdict.label] += 1
-    shared = list(_shared_sentences(entries(), task)) if len(splits) > 1 else []
+    shared = list(_shared_sentences(snapshots(), task)) if len(splits) > 1 else []
     return {
         "groups": [group_to_stored(group, items=items) for group, items in groups.items()],
         "splits": [[split, splits[split]] for split in in_usual_order(splits)],
@@ -36,12 +36,12 @@ def release_facts(
         **uncounted(release.project),
         "shared_sentences": len(shared),
         "shared_examples": shared[:_SHARED_SHOWN],
-        "audit": audit_of(release.project, entries()),
-        "changes": _changes(release, last, entries()) if last else None,
+        "audit": audit_of(release.project, snapshots()),
+        "changes": _changes(release, last, snapshots()) if last else None,
     }
 
 
-def _shared_sentences(entries: Iterator[Entry], task: Task) -> Iterator[str]:
+def _shared_sentences(entries: Iterator[ItemSnapshot], task: Task) -> Iterator[str]:
     words = {target.word for target in task.targets.values()}
     first_seen: dict[int, tuple[str, str] | None] = {}
     for entry in entries:
@@ -52,10 +52,10 @@ def _shared_sentences(entries: Iterator[Entry], task: Task) -> Iterator[str]:
                 yield f"{quote(text, limit=80)} is in item {first[1]} ({first[0]}) and item {entry.id} ({entry.split})."
 
 
-def _changes(release: Release, last: Release, entries: Iterator[Entry]) -> dict[str, int]:
+def _changes(release: Release, last: Release, entries: Iterator[ItemSnapshot]) -> dict[str, int]:
     before = {
-        entry.id: (entry.verdict, entry.split, hash((entry.ruling, *entry.ballots)))
-        for entry in release_entries(last)
+        entry.id: (entry.verdict, entry.split, hash((entry.ruling, *entry.votes)))
+        for entry in release_snapshots(last)
     }
     changes = Counter(dict.fromkeys(CHANGES, 0))
     for entry in entries:
@@ -65,6 +65,6 @@ def _changes(release: Release, last: Release, entries: Iterator[Entry]) -> dict[
         changes["with another verdict"] += old[0] != entry.verdict
         changes["in another split"] += old[1] != entry.split
         changes["with other votes or another ruling"] += old[0] == entry.verdict and old[2] != hash(
-            (entry.ruling, *entry.ballots)
+            (entry.ruling, *entry.votes)
         )
     return {**changes, "removed": len(before), "manual": release.manual != last.manual, "since": last.number}

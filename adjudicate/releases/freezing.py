@@ -8,13 +8,13 @@ from typing import NamedTuple
 from django.db import DatabaseError, IntegrityError, transaction
 from django.utils import timezone
 
-from adjudicate.entries import DEFAULT_SPLIT
 from adjudicate.items.homes import FINISHED
-from adjudicate.items.live import item_entries
+from adjudicate.items.live import item_snapshots
 from adjudicate.models import Release, ReleasedItem
 from adjudicate.releases.dividing import Division, divide
 from adjudicate.releases.facts import release_facts
-from adjudicate.releases.reading import checksum, release_entries, stored_entries
+from adjudicate.releases.reading import checksum, release_snapshots, stored_snapshots
+from adjudicate.snapshots import DEFAULT_SPLIT
 from adjudicate.splits import Shares
 from adjudicate.stored_form import to_stored
 from annotate.items.frozen import give_up_release, release_lock
@@ -110,7 +110,7 @@ def _freeze(release: Release, step: Sequence[int], new_splits: dict[int, str]) -
         assigned = [pk for pk in ids if new_splits.get(pk) == split]
         Item.objects.filter(pk__in=assigned).update(split=split, split_in=release.number)
     rows = []
-    for pk, number, entry in item_entries(release.project, locked, ballots=True, as_of=release.number):
+    for pk, number, entry in item_snapshots(release.project, locked, with_votes=True, as_of=release.number):
         entry = entry._replace(split=entry.split or DEFAULT_SPLIT)
         rows.append((release.pk, pk, number, entry.split, to_stored(entry)))
     bulk.insert(ReleasedItem, ("release_id", "item_id", "number", "split", "entry"), rows)
@@ -120,10 +120,10 @@ def _finish(release: Release, marker: UnfinishedRelease, last: Release | None, *
     """Make the release whole, unless it is the same as the last."""
     if not release.items.exists():
         raise TercetError("No item is finished any more, so there is nothing to release.")
-    digest = checksum(release.project, release.manual, stored_entries(release))
+    digest = checksum(release.project, release.manual, stored_snapshots(release))
     if last and last.checksum == digest:
         return False
-    facts = release_facts(release, last, entries=partial(release_entries, release))
+    facts = release_facts(release, last, snapshots=partial(release_snapshots, release))
     with transaction.atomic():
         _hold(marker)
         Release.objects.filter(pk=release.pk).update(checksum=digest, facts=facts, created=timezone.now())

@@ -4,8 +4,8 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 
-from adjudicate.entries import Entry
 from adjudicate.models import Release
+from adjudicate.snapshots import ItemSnapshot
 from adjudicate.stored_form import from_stored, group_from_stored
 from adjudicate.summary import Summary, summarise
 from annotate.models import Project
@@ -43,19 +43,19 @@ def checksum(project: Project, manual: int, entries: Iterable[str]) -> str:
     return digest.hexdigest()
 
 
-def stored_entries(release: Release) -> Iterator[str]:
+def stored_snapshots(release: Release) -> Iterator[str]:
     return release.items.order_by("number").values_list("entry", flat=True).iterator(2000)
 
 
 def verify(release: Release) -> None:
-    if checksum(release.project, release.manual, stored_entries(release)) != release.checksum:
+    if checksum(release.project, release.manual, stored_snapshots(release)) != release.checksum:
         raise TercetError(
             f"{release} no longer matches its checksum: the database was altered. Restore a backup."
         )
 
 
-def release_entries(release: Release) -> Iterator[Entry]:
-    return map(from_stored, stored_entries(release))
+def release_snapshots(release: Release) -> Iterator[ItemSnapshot]:
+    return map(from_stored, stored_snapshots(release))
 
 
 def release_summary(release: Release) -> Summary:

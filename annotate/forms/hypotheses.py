@@ -24,9 +24,9 @@ class WritingForm(PairForm):
         self._premise, self.shared, self.rows, last = premise, list(self), [], task.fields[-1]
         for choice in display.choices(task):
             stored = (
-                display.as_written(task, sent[choice.place].fields)[last.name] if choice.place in sent else ""
+                display.as_written(task, sent[choice.label].fields)[last.name] if choice.label in sent else ""
             )
-            is_locked, name = choice.place in locked, f"label_{choice.place}"
+            is_locked, name = choice.label in locked, f"label_{choice.label}"
             initial = stored if is_locked else premise.drafts.get(choice.name) or stored
             self.fields[name] = TextField(
                 rows=2, strip=False, required=False, max_length=MAX_TEXT, initial=initial, disabled=is_locked

@@ -17,7 +17,7 @@ from annotate.imported import voter_key
 from annotate.items.counting import settle_items
 from annotate.items.examples import mark_examples
 from annotate.items.frozen import give_up_release, release_lock
-from annotate.items.storing import reserve_numbers, store_records
+from annotate.items.storing import reserve_numbers, store_items
 from annotate.models import Assignment, Event, Import, Item, Project, Slot, UnfinishedRelease, Vote
 from annotate.people.voters import ImportedVoters
 from annotate.reading import Reading, ReadingOptions, Report, read_items
@@ -151,7 +151,7 @@ def _write(
             continue
         with bulk.short_step():
             _touch(batch)
-            store_records(project, records, first=first + done, batch=batch, voters=voters, avoid=numeric_ids)
+            store_items(project, records, first=first + done, batch=batch, voters=voters, avoid=numeric_ids)
         done += len(records)
         batch.votes_left_out += sum(record.votes_left_out for record in records)
         progress(done, batch.item_count)

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F
 
-from annotate.imported import Record, spare_id
+from annotate.imported import ImportedItem, spare_id
 from annotate.models import Import, Item, Project, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.models.votes import random_position
@@ -23,9 +23,9 @@ _ITEM_COLUMNS = (
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
-def store_records(
+def store_items(
     project: Project,
-    records: Sequence[Record],
+    records: Sequence[ImportedItem],
     *,
     first: int,
     batch: Import | None,
@@ -66,13 +66,13 @@ def store_records(
     bulk.insert(Slot, ("project_id", "item_id", "batch_id", "place", "position"), slots)
 
 
-def store_record(project: Project, record: Record) -> Item:
+def store_item(project: Project, record: ImportedItem) -> Item:
     """One item that comes from no file. Its votes name nobody."""
     number = reserve_numbers(project, 1)
     taken: set[str] = set()
     while Item.objects.filter(project=project, key=spare_id(number, taken)).exists():
         taken.add(spare_id(number, taken))
-    store_records(project, [record], first=number, batch=None, voters=ImportedVoters(project), avoid=taken)
+    store_items(project, [record], first=number, batch=None, voters=ImportedVoters(project), avoid=taken)
     return Item.objects.get(project=project, number=number)
 
 

@@ -41,7 +41,7 @@ def check_may_vote(member: Member) -> None:
         )
 
 
-def label_place(task: Task, label: str) -> int:
+def label_index(task: Task, label: str) -> int:
     place = task.find_label(label)
     if place is None:
         raise TercetError(
@@ -57,7 +57,7 @@ def cast_vote(
     """Store or change a vote. Safe to repeat: a revision not above the stored one changes nothing."""
     member = lock_member(assignment.member)
     check_may_vote(member)
-    choice = label_place(member.project.task, label)
+    choice = label_index(member.project.task, label)
     item = lock_item(assignment.item_id)
     if not sql.rows(_STILL_ASSIGNED, assignment=assignment.pk, batch=item.batch_id):
         raise Conflict(_("That pair was withdrawn or edited a moment ago, so your answer was not kept."))

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 
-from annotate.imported import ImportedVote, Record, voter_key
+from annotate.imported import ImportedItem, ImportedVote, voter_key
 from annotate.reading.report import Problem, Report
 from tercet.base.text import quote
 
 
 def merge_rows(
-    rows: Iterable[Record], *, author_first: bool, trust_ids: bool, report: Report
-) -> list[Record]:
+    rows: Iterable[ImportedItem], *, author_first: bool, trust_ids: bool, report: Report
+) -> list[ImportedItem]:
     """One record an item, in order of first mention. Rows belong together by id, or else by text and source.
 
     `trust_ids` says that the ids are known to be those of items, and not of votes.
     """
-    items: dict[str | tuple[int, str], Record] = {}
+    items: dict[str | tuple[int, str], ImportedItem] = {}
     extras: dict[str | tuple[int, str], list[dict]] = {}
     row_count = 0
     for row in rows:
@@ -45,7 +45,7 @@ def merge_rows(
     return list(items.values())
 
 
-def _add_votes(item: Record, row: Record, report: Report) -> None:
+def _add_votes(item: ImportedItem, row: ImportedItem, report: Report) -> None:
     for vote in row.votes:
         same = [v for v in item.votes if vote.voter and voter_key(v.voter) == voter_key(vote.voter)]
         if not same:
@@ -59,7 +59,7 @@ def _add_votes(item: Record, row: Record, report: Report) -> None:
             report.warn(Problem(f"This repeats a vote of {quote(vote.voter)}, which counts once."), row.row)
 
 
-def _insert(item: Record, vote: ImportedVote, *, is_extra: bool) -> None:
+def _insert(item: ImportedItem, vote: ImportedVote, *, is_extra: bool) -> None:
     """The author's vote comes first and the extra ones last, however the rows were sorted."""
     if is_extra:
         item.votes.append(vote)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
-from annotate.imported import Given, ImportedVote, Record, digest_of
+from annotate.imported import Given, ImportedItem, ImportedVote, digest_of
 from annotate.reading import cells
 from annotate.reading.layout import Layout, VoteColumn
 from annotate.reading.report import Problem, Refusal, Report
@@ -41,10 +41,10 @@ class RowParser:
         self._failed = False
         self.uncounted = 0  # votes that the file marks as not counted
 
-    def parse(self, row: int, row_cells: dict[str, Any]) -> Record | None:
+    def parse(self, row: int, row_cells: dict[str, Any]) -> ImportedItem | None:
         self._row, self._cells, self._failed = row, row_cells, False
         roles = self._layout.roles
-        record = Record(
+        record = ImportedItem(
             row=row,
             id=self._read(roles["id"], cells.name) if "id" in roles else "",
             fields={field.name: self._read(roles[field.name], cells.sentence) for field in self._task.fields},

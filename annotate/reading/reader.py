@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from annotate.imported import Record, voter_key
+from annotate.imported import ImportedItem, voter_key
 from annotate.reading import cells
 from annotate.reading.formats import open_table
 from annotate.reading.limits import MAX_NAME
@@ -35,12 +35,12 @@ class Reading:
     ids: Collection[str]
     _spool: Path
 
-    def batches(self) -> Iterator[list[Record]]:
+    def batches(self) -> Iterator[list[ImportedItem]]:
         with self._spool.open("rb") as spool:
             while spool.peek(1):
                 yield pickle.load(spool)
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[ImportedItem]:
         return chain.from_iterable(self.batches())
 
 
@@ -119,13 +119,13 @@ def _records(
     wanted: int,
     options: ReadingOptions,
     report: Report,
-) -> Iterator[Record]:
+) -> Iterator[ImportedItem]:
     layout = understand(
         describe_columns(table, report), task=task, wanted=wanted, options=options, report=report
     )
     report.columns |= dict.fromkeys(layout.extras, "extra") | layout.meanings(task)
     parser = RowParser(task=task, layout=layout, split=split_name(options.split), report=report)
-    records: Iterable[Record] = _parsed(table, parser, report)
+    records: Iterable[ImportedItem] = _parsed(table, parser, report)
     is_export = {"counted", "by_author"} <= layout.flags.keys()
     if layout.row_per_vote:
         report.notes.append("Each row is one vote.")
@@ -153,7 +153,7 @@ def _records(
         report.notes.append(f"Left out: {counted(left_out, 'vote')} after the first {wanted} of an item.")
 
 
-def _parsed(table: Table, parser: RowParser, report: Report) -> Iterator[Record]:
+def _parsed(table: Table, parser: RowParser, report: Report) -> Iterator[ImportedItem]:
     for row, row_cells in table.rows():
         if isinstance(row_cells, Refusal):
             report.error(row_cells.problem, row)
@@ -161,13 +161,13 @@ def _parsed(table: Table, parser: RowParser, report: Report) -> Iterator[Record]
             yield record
 
 
-def _keep_first_votes(record: Record, wanted: int) -> None:
+def _keep_first_votes(record: ImportedItem, wanted: int) -> None:
     record.votes_left_out = max(0, len(record.votes) - wanted)
     record.extra_votes = max(0, record.extra_votes - record.votes_left_out)
     del record.votes[wanted:]
 
 
-def _check_vote_count(record: Record, *, wanted: int, is_export: bool, report: Report) -> None:
+def _check_vote_count(record: ImportedItem, *, wanted: int, is_export: bool, report: Report) -> None:
     """An item has at most the wanted number of votes, or else exactly that number and the extra ones."""
     total, extra = len(record.votes), record.extra_votes
     if total <= wanted:
@@ -192,7 +192,7 @@ def _check_vote_count(record: Record, *, wanted: int, is_export: bool, report: R
     report.error(Problem(text, option="--first-votes"), record.row)
 
 
-def _check_voters(record: Record, *, wanted: int, report: Report) -> None:
+def _check_voters(record: ImportedItem, *, wanted: int, report: Report) -> None:
     votes = record.votes[: wanted + EXTRA_VOTES]  # any more are refused already
     voters = [voter_key(vote.voter) for vote in votes if vote.voter]
     if len(set(voters)) < len(voters):

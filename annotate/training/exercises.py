@@ -6,8 +6,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 
-from annotate.imported import Record, digest_of
-from annotate.items.storing import store_record
+from annotate.imported import ImportedItem, digest_of
+from annotate.items.storing import store_item
 from annotate.models import Event, Exercise, Item, Project, Vote
 from annotate.reading import ReadingOptions, read_items
 from annotate.reading.names import plain
@@ -35,7 +35,7 @@ def add_exercise(project: Project, *, kind: str, fields: dict[str, Any], label: 
     item = None
     if kind == Exercise.Kind.CONTROL:
         # Excluded and without slots, it is in no figure, queue or export, and its votes are never counted.
-        item = store_record(project, Record(0, "", fields, "", "", [], None, {}, digest_of(fields)))
+        item = store_item(project, ImportedItem(0, "", fields, "", "", [], None, {}, digest_of(fields)))
         item.slots.all().delete()
         Item.objects.filter(pk=item.pk).update(excluded=True, control=label)
     project.exercises.create(kind=kind, fields=fields, label=label, reason=reason, item=item)

@@ -7,11 +7,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotate import display
-from annotate.imported import ImportedVote, Record, digest_of
+from annotate.imported import ImportedItem, ImportedVote, digest_of
 from annotate.items.conditions import Action, allows, check
 from annotate.items.counting import lock_item, settle
 from annotate.items.examples import mark_examples
-from annotate.items.storing import search_text, store_record
+from annotate.items.storing import search_text, store_item
 from annotate.models import Item, Premise, Slot, Vote, Written
 from annotate.people.members import lock_member
 from annotate.writing.premises import premise_task
@@ -53,7 +53,7 @@ def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int,
         raise TercetError(_("Write at least one sentence."))
     for label, fields in sorted(wanted.items()):
         if label not in sent:
-            record = Record(
+            record = ImportedItem(
                 0,
                 "",
                 fields,
@@ -64,7 +64,7 @@ def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int,
                 {},
                 digest_of(fields),
             )
-            item = store_record(writer.project, record)
+            item = store_item(writer.project, record)
             Vote.objects.filter(item=item).update(
                 voter=writer, cast=timezone.now(), manual=writer.manual_read
             )

@@ -5,9 +5,9 @@ from typing import Any
 
 from django import forms
 
-from adjudicate.entries import DEFAULT_SPLIT
 from adjudicate.models import Release
 from adjudicate.releases.reading import split_sizes
+from adjudicate.snapshots import DEFAULT_SPLIT
 from evaluation.prompts.assembling import DEFAULT_SEED, RULES
 from evaluation.prompts.storing import default_prompt, project_prompts
 from evaluation.runs.starting import (

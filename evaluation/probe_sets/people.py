@@ -8,8 +8,8 @@ from django.db import transaction
 from adjudicate.agreement import Estimate
 from adjudicate.items.live import item_verdict
 from adjudicate.verdicts import Status
-from annotate.imported import Record, digest_of
-from annotate.items.storing import reserve_numbers, store_records
+from annotate.imported import ImportedItem, digest_of
+from annotate.items.storing import reserve_numbers, store_items
 from annotate.models import Item, Project, User
 from annotate.models.items import KNOWN_CLASS
 from annotate.people.voters import ImportedVoters
@@ -58,12 +58,12 @@ def send_to_volunteers(file: ProbeFile, *, size: int, lead: User) -> Project:
     language = file.probe_set.report.get("options", {}).get("language", "")
     project = create_project(slug=free_slug(title), task=task, title=title, language=language, lead=lead)
     records = [
-        Record(0, row.id, fields, "", "", [], None, {KNOWN_CLASS: row.label}, digest_of(fields))
+        ImportedItem(0, row.id, fields, "", "", [], None, {KNOWN_CLASS: row.label}, digest_of(fields))
         for row in sample
         for fields in [{"text": row.text}]
     ]
     first = reserve_numbers(project, len(records))
-    store_records(project, records, first=first, batch=None, voters=ImportedVoters(project))
+    store_items(project, records, first=first, batch=None, voters=ImportedVoters(project))
     HumanSample.objects.create(file=file, project=project)
     return project
 

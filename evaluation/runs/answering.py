@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adjudicate.entries import Entry
+from adjudicate.snapshots import ItemSnapshot
 from annotate.tasks import Prompt, Task
 from evaluation.prompts.assembling import choose, preamble
 from evaluation.scorers import Question, Scorer
@@ -22,9 +22,9 @@ class Answered(NamedTuple):
 
 def ask_language_model(
     scorer: Scorer,
-    items: Sequence[tuple[Entry, Sequence[Entry]]],
+    items: Sequence[tuple[ItemSnapshot, Sequence[ItemSnapshot]]],
     *,
-    shared_shots: Sequence[Entry],
+    shared_shots: Sequence[ItemSnapshot],
     task: Task,
     settings: Mapping[str, Any],
 ) -> list[Answered]:
@@ -34,7 +34,7 @@ def ask_language_model(
     prompt = Prompt.model_validate(settings["definition"])
     choices = [prompt.choices[name] for name in task.label_names]
 
-    def opening(shots: Sequence[Entry]) -> str:
+    def opening(shots: Sequence[ItemSnapshot]) -> str:
         return preamble(prompt, [(shot.fields, shot.verdict.label_name(task)) for shot in shots])
 
     continuations = tuple(f" {choice}" for choice in choices)
@@ -56,7 +56,7 @@ def ask_language_model(
 
 
 def ask_classifier(
-    scorer: Scorer, entries: Sequence[Entry], *, task: Task, settings: Mapping[str, Any]
+    scorer: Scorer, entries: Sequence[ItemSnapshot], *, task: Task, settings: Mapping[str, Any]
 ) -> list[Answered]:
     if settings["shots"] or settings["chat"]:
         raise TercetError(

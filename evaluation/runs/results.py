@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from adjudicate.entries import Entry
 from adjudicate.releases.reading import split_sizes
+from adjudicate.snapshots import ItemSnapshot
 from adjudicate.stored_form import from_stored
 from adjudicate.summary import summarise
 from annotate.reading.names import plain
@@ -23,7 +23,7 @@ _SOURCES_SHOWN = 30
 
 
 class Scored(NamedTuple):
-    entry: Entry
+    entry: ItemSnapshot
     prediction: Prediction
 
     def outcome(self, task: Task) -> Outcome:
@@ -37,7 +37,7 @@ def in_release_order(run: Run) -> QuerySet[Prediction]:
 
 def scored_items(run: Run) -> Iterator[Scored]:
     for prediction in in_release_order(run).iterator(2000):
-        yield Scored(from_stored(prediction.item.entry)._replace(ballots=()), prediction)
+        yield Scored(from_stored(prediction.item.entry)._replace(votes=()), prediction)
 
 
 def work_out(run: Run) -> dict[str, Any]:

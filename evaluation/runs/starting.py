@@ -9,9 +9,9 @@ from typing import Any
 
 from django.db import transaction
 
-from adjudicate.entries import DEFAULT_SPLIT, Entry
 from adjudicate.models import Release
 from adjudicate.releases.reading import split_sizes, verify
+from adjudicate.snapshots import DEFAULT_SPLIT, ItemSnapshot
 from adjudicate.splits import EXAMPLE
 from adjudicate.stored_form import from_stored
 from annotate.activity import record
@@ -169,7 +169,7 @@ def _draft(release: Release, kind: str, name: str, *, split: str, limit: int | N
     )
 
 
-def _entries(release: Release, split: str, limit: int | None) -> Iterator[tuple[int, Entry]]:
+def _entries(release: Release, split: str, limit: int | None) -> Iterator[tuple[int, ItemSnapshot]]:
     rows = release.items.filter(split=split).order_by("number").values_list("pk", "entry")
     # Read a page at a time, because SQLite cannot begin to write while a long read is open.
     numbers = list(rows.values_list("number", flat=True)[:limit])

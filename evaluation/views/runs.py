@@ -65,7 +65,7 @@ def _results(run: Run, results: dict[str, Any], request: HttpRequest) -> dict[st
     task = run.release.project.task.judged
     choices = display.choices(task)
     wrong = run.predictions.exclude(truth=None).filter(Q(label=None) | ~Q(label=F("truth")))
-    places = {str(choice.place): choice.place for choice in choices}
+    places = {str(choice.label): choice.label for choice in choices}
     filters = {
         name: places[request.GET[name]] for name in ("truth", "label") if request.GET.get(name) in places
     }

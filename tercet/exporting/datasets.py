@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from adjudicate.dashboard.findings import audit_for_card, find
-from adjudicate.entries import Entry
 from adjudicate.exports.card import WRITTEN
 from adjudicate.exports.dataset import Dataset
 from adjudicate.items.homes import last_release, project_homes, split_as_of
-from adjudicate.items.live import item_entries, project_summary, uncounted
+from adjudicate.items.live import item_snapshots, project_summary, uncounted
 from adjudicate.models import Release
-from adjudicate.releases.reading import release_entries, release_summary, shared_sentences_note, verify
+from adjudicate.releases.reading import release_snapshots, release_summary, shared_sentences_note, verify
+from adjudicate.snapshots import ItemSnapshot
 from adjudicate.splits import Homes, at_home, divided_notes
 from adjudicate.summary import summarise
 from annotate.models import Item, Project
@@ -25,7 +25,7 @@ from tercet.errors import TercetError
 
 
 class _Published(NamedTuple):
-    entries: Callable[[], Iterator[Entry]]
+    snapshots: Callable[[], Iterator[ItemSnapshot]]
     notes: list[str]
 
 
@@ -37,10 +37,10 @@ def gather(
     else:
         finish_recounts(project)
     summary = release_summary(release) if release else project_summary(project)
-    published = _released(release) if release else _live(project, ballots=format in ("votes", "hf"))
+    published = _released(release) if release else _live(project, with_votes=format in ("votes", "hf"))
 
-    def ruled() -> Iterator[Entry]:
-        return (entry._replace(verdict=entry.verdict.under(entry.ruling)) for entry in published.entries())
+    def ruled() -> Iterator[ItemSnapshot]:
+        return (entry._replace(verdict=entry.verdict.under(entry.ruling)) for entry in published.snapshots())
 
     pending = release.facts["pending"] if release else summary.items - summary.finished
     if rulings:
@@ -54,7 +54,7 @@ def gather(
     return Dataset(
         task=project.task,
         summary=summary,
-        entries=ruled if rulings else published.entries,
+        snapshots=ruled if rulings else published.snapshots,
         notes=published.notes,
         pending=pending,
         wanted=project.votes_wanted,
@@ -73,18 +73,18 @@ def gather(
 def _released(release: Release) -> _Published:
     shared = release.facts["shared_sentences"]
     notes = [shared_sentences_note(shared)] if shared else []
-    return _Published(partial(release_entries, release), notes)
+    return _Published(partial(release_snapshots, release), notes)
 
 
-def _live(project: Project, *, ballots: bool) -> _Published:
+def _live(project: Project, *, with_votes: bool) -> _Published:
     as_of = last_release(project)
     items = Item.of(project)
     splits = Item.ever_in(project).annotate(fixed=split_as_of(project, as_of)).values("fixed").distinct()
     # Where every item has the same split, or none, no premise can be in two, and no text needs to be read.
     homes = project_homes(project, as_of=as_of) if len(splits[:2]) > 1 else Homes()
 
-    def entries() -> Iterator[Entry]:
-        live = item_entries(project, items, ballots=ballots, as_of=as_of)
+    def entries() -> Iterator[ItemSnapshot]:
+        live = item_snapshots(project, items, with_votes=with_votes, as_of=as_of)
         return at_home((entry for *_, entry in live if entry.finished), homes, task=project.task)
 
     return _Published(entries, divided_notes(homes, task=project.task))

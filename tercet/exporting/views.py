@@ -64,7 +64,7 @@ def gold_csv(request: HttpRequest, member: Member) -> HttpResponseBase:
         return started(request, job, member)
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     for note in guard_notes(
-        write_csv(file, gold_sheet(gather(project).entries(), task=project.task), exact=exact)
+        write_csv(file, gold_sheet(gather(project).snapshots(), task=project.task), exact=exact)
     ):
         messages.info(request, note)
     file.seek(0)

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.entries import Entry, record_entries
 from adjudicate.exports.dataset import Dataset
 from adjudicate.exports.files import write_csv
 from adjudicate.exports.rows import gold_sheet
 from adjudicate.exports.writing import counts_note, export, guard_notes
+from adjudicate.snapshots import ItemSnapshot, imported_snapshots
 from adjudicate.splits import Homes, at_home, divided_notes
 from adjudicate.summary import summarise_records
 from annotate.management.commands.create import add_task_arguments
@@ -50,13 +50,13 @@ class Command(TercetCommand):
                 if record.split:
                     homes.add(record.fields[task.fields[0].name], record.split)
 
-            def entries() -> Iterator[Entry]:
-                return at_home(record_entries(reading, task=task, votes=votes), homes, task=task)
+            def entries() -> Iterator[ItemSnapshot]:
+                return at_home(imported_snapshots(reading, task=task, votes=votes), homes, task=task)
 
             dataset = Dataset(
                 task=task,
                 summary=summary,
-                entries=entries,
+                snapshots=entries,
                 pending=summary.items - summary.finished,
                 wanted=votes,
                 notes=divided_notes(homes, task=task),

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from adjudicate.summary import Group, record_group
+from adjudicate.summary import Group, imported_group
 from adjudicate.verdicts import Status, Verdict
-from annotate.imported import Given, Record, spare_id
+from annotate.imported import Given, ImportedItem, spare_id
 from annotate.reading import Reading
 from annotate.tasks import Task
 
 DEFAULT_SPLIT = "test"  # of an item that was never given one
 
 
-class Ballot(NamedTuple):
+class VoteSnapshot(NamedTuple):
     """A vote with nothing on it that names its voter."""
 
     voter: str  # a pseudonym, or empty if anonymous
@@ -25,7 +25,7 @@ class Ballot(NamedTuple):
     set_aside: bool = False
 
 
-class Entry(NamedTuple):
+class ItemSnapshot(NamedTuple):
     id: str
     source: str
     split: str
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     tally: tuple[int, ...]
     wanted: int
     verdict: Verdict
-    ballots: Sequence[Ballot] = ()
+    votes: Sequence[VoteSnapshot] = ()
     first: tuple[int, ...] | None = None  # with extra votes, the tally without them
     score: float | None = None  # the mean grade
     ruling: int | None = None
@@ -54,15 +54,15 @@ class Entry(NamedTuple):
             self.ruling if self.verdict.ruled else None,
         )
 
-    def extra_ballots(self) -> set[int]:
-        """Which of `ballots` are the extra votes: the latest with the labels that `first` lacks.
+    def extra_votes(self) -> set[int]:
+        """Which of `votes` are the extra votes: the latest with the labels that `first` lacks.
 
         They need not come last, because a vote that refills a reopened slot takes an early place.
         """
         if not self.first:
             return set()
         lacking = [votes - first for votes, first in zip(self.tally, self.first, strict=True)]
-        by_time = sorted(enumerate(self.ballots), key=lambda pair: (not pair[1].by_author, pair[1].time))
+        by_time = sorted(enumerate(self.votes), key=lambda pair: (not pair[1].by_author, pair[1].time))
         extra = set()
         for place, ballot in reversed(by_time):
             if ballot.counted and lacking[ballot.label] > 0:
@@ -71,7 +71,9 @@ class Entry(NamedTuple):
         return extra
 
 
-def record_entries(records: Iterable[Record], *, task: Task, votes: int | None = None) -> Iterator[Entry]:
+def imported_snapshots(
+    records: Iterable[ImportedItem], *, task: Task, votes: int | None = None
+) -> Iterator[ItemSnapshot]:
     usual = votes or task.votes
     if isinstance(records, Reading):
         ids = records.ids
@@ -79,8 +81,8 @@ def record_entries(records: Iterable[Record], *, task: Task, votes: int | None =
         records = list(records)
         ids = {record.id for record in records}
     for number, record in enumerate(records, 1):
-        group = record_group(record, task=task, usual=usual)
-        yield Entry(
+        group = imported_group(record, task=task, usual=usual)
+        yield ItemSnapshot(
             record.id or spare_id(number, ids),
             record.source,
             record.split,
