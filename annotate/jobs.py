@@ -27,9 +27,13 @@ from tercet.jobs.running import Step, handler, run_here
 LONG_ITEMS = 20_000
 
 
-def start_job(project: Project, kind: str, *, title: str, long: bool, **params: Any) -> Job:
+def start_job(
+    project: Project, kind: str, *, title: str, long: bool, by: Member | None = None, **params: Any
+) -> Job:
     """Hand a job to a worker if it is long. Otherwise run it now, and raise if it fails."""
     queue = "default" if long else LOCAL
+    if by:
+        params["by"] = by.pk
     job = control.start(
         kind, scope=project.scope, title=title, params={"project": project.pk, **params}, queue=queue
     )
@@ -38,6 +42,11 @@ def start_job(project: Project, kind: str, *, title: str, long: bool, **params: 
 
 def project_of(step: Step) -> Project:
     return Project.objects.get(pk=step.job.params["project"])
+
+
+def actor_of(step: Step) -> Member | None:
+    """Who asked for the job. Version 0.1.0 did not say, and logged its jobs when it queued them."""
+    return Member.objects.filter(pk=step.job.params.get("by")).first()
 
 
 def open_jobs(project: Project, *kinds: str) -> list[Job]:

@@ -8,7 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
 
-from annotate.activity import record, record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.models import Member, Project, Role, User
 from annotate.people.members import release_reservations
 from annotate.tasks import Task
@@ -49,7 +49,7 @@ def create_project(
     if lead:
         record(project.members.create(user=lead, name=lead.name, role=Role.LEAD), "Created the project")
     else:
-        record_command(project, "Created the project")
+        record(COMMAND_LINE, "Created the project", project=project)
     return project
 
 

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from adjudicate.releases.freezing import make_release, preview_release
 from adjudicate.releases.reading import describe_release
 from adjudicate.splits import EXAMPLE, parse_shares
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand, whole_number
 
@@ -27,7 +27,7 @@ class Command(TercetCommand):
             return
         release, is_new = make_release(project, shares=shares, seed=seed)
         if is_new:
-            record_command(release.project, "Making a release")
+            record(COMMAND_LINE, "Making a release", project=release.project)
             self.note("\n".join([*describe_release(release), *release.facts["shared_examples"]]))
         else:
             self.note("Nothing has changed since the last release.")

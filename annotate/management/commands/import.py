@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.items.importing import import_file
 from annotate.projects import find_project
 from annotate.reading import ReadError
@@ -35,7 +35,7 @@ class Command(TercetCommand):
             self.stdout.write(f"This file was already imported, as {quote(repeats.name)}. Nothing was added.")
             return
         if not dry_run:
-            record_command(project, f"Importing {report.name}")
+            record(COMMAND_LINE, f"Importing {report.name}", project=project)
         self.note("\n".join(describe(report)))
         waiting = report.items - report.complete
         self.stdout.write(

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.models import Role
 from annotate.people.invites import DEFAULT_DAYS, create_invite, invite_path
 from annotate.projects import find_project
@@ -20,6 +20,6 @@ class Command(TercetCommand):
 
     def handle(self, *, slug: str, role: str, days: int, **_: Any) -> None:
         invite = create_invite(find_project(slug), role=role, days=days)
-        record_command(invite.project, f"Made an invite link for the role {role}")
+        record(COMMAND_LINE, f"Made an invite link for the role {role}", project=invite.project)
         self.note(f"Until {invite.expires:%Y-%m-%d}, anyone with this link can join as {role}.")
         self.stdout.write(site_address() + invite_path(invite))

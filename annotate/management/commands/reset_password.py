@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.models import User
 from annotate.people.accounts import find_user, reset_link
 from tercet.base.command import TercetCommand
@@ -22,5 +22,5 @@ class Command(TercetCommand):
             advice = suggest(name, User.objects.values_list("name", flat=True))
             raise TercetError(f"Nobody here is called {quote(name)}. {advice}")
         for member in user.memberships.all():
-            record_command(member.project, "Made a password link", about=member)
+            record(COMMAND_LINE, "Made a password link", project=member.project, about=member)
         self.stdout.write(site_address() + reset_link(user))

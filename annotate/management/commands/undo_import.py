@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.items.importing import undo_import
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
@@ -24,5 +24,5 @@ class Command(TercetCommand):
         if not (batch := imports.get(name) or imports.get(name.rpartition("/")[2])):
             raise TercetError(f"No file called {quote(name)} was imported. {suggest(name, imports)}")
         undo_import(batch)
-        record_command(batch.project, f"Undoing {batch.name}")
+        record(COMMAND_LINE, f"Undoing {batch.name}", project=batch.project)
         self.stdout.write(f"Removed {counted(batch.item_count, 'item')}.")

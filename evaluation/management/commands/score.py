@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 
 from adjudicate.models import Release
 from adjudicate.releases.reading import find_release
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.reading import ReadingOptions
 from annotate.reading.arguments import add_file_options, pair
 from evaluation.models import Run
@@ -59,7 +59,7 @@ class Command(TercetCommand):
     def handle(self, *, name: str, json: bool, **arguments: Any) -> None:
         run = self._start(find_release(name), arguments)
         assert run.job
-        record_command(run.release.project, f"Scoring {run.name} on {run.release}")
+        record(COMMAND_LINE, f"Scoring {run.name} on {run.release}", project=run.release.project)
         self._reported = time.monotonic()
         try:
             run_here(run.job, watch=self._report)

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 from django.db import OperationalError, connection
 
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from tercet.backups.rescuing import reading_without_writing
 from tercet.base import datafolder
 from tercet.base.backing_up import check_target, write_backup
@@ -57,7 +57,7 @@ def _prepare() -> bool:
 
 def _record() -> bool:
     try:
-        record_command(None, "Made a backup")
+        record(COMMAND_LINE, "Made a backup")
     except OperationalError:
         return False
     return True

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from adjudicate.models import Release
 from adjudicate.releases.reading import verify
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.models import Project, User
 from tercet.backups.restoring import read_manifest, restore_backup
 from tercet.base import datafolder
@@ -33,7 +33,7 @@ class Command(TercetCommand):
         if projects or users:
             self.note(f"What the site held is kept in {datafolder.keep_backup('before-restore')}.")
         restore_backup(file, manifest)
-        record_command(None, f"Restored the backup of {manifest.made:%Y-%m-%d %H:%M} UTC")
+        record(COMMAND_LINE, f"Restored the backup of {manifest.made:%Y-%m-%d %H:%M} UTC")
         for release in Release.objects.exclude(checksum="").select_related("project").order_by("pk"):
             verify(release)
             self.stdout.write(f"{release} {release.checksum}")

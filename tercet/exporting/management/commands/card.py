@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from adjudicate.exports.card import WRITTEN
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
 from tercet.exporting.datasets import write_for_card
@@ -21,6 +21,6 @@ class Command(TercetCommand):
         project = find_project(slug)
         if texts := {topic: arguments[topic] for topic in WRITTEN if arguments[topic] is not None}:
             write_for_card(project, **texts)
-            record_command(project, "Saved the card's texts")
+            record(COMMAND_LINE, "Saved the card's texts", project=project)
         for topic, heading in WRITTEN.items():
             self.stdout.write(f"{heading}: {project.card.get(topic) or 'not stated'}")

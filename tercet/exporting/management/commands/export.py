@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from adjudicate.exports.writing import FORMATS, export
 from adjudicate.releases.reading import find_release
-from annotate.activity import record_command
+from annotate.activity import COMMAND_LINE, record
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
 from tercet.exporting.datasets import gather
@@ -33,5 +33,5 @@ class Command(TercetCommand):
         project = release.project if release else find_project(name)
         dataset = gather(project, release, format=format, rulings=rulings)
         self.note("\n".join(export(dataset, output, format=format, exact=exact, only_gold=only_gold)))
-        record_command(project, f"Exporting {name} as {format}")
+        record(COMMAND_LINE, f"Exporting {name} as {format}", project=project)
         self.stdout.write(str(output))
