@@ -10,7 +10,7 @@ import tempfile
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.generated import write_pairs
-from tests.browser.conftest import PHONE, start_labelling
+from tests.browser.pages import PHONE, start_labelling
 from tests.servers import Site
 
 _DELAY_MS, _PRESSES, _PAUSE_MS = 300, 30, 1000

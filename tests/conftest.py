@@ -1,4 +1,3 @@
-import os
 from collections import Counter
 
 import pytest
@@ -9,14 +8,13 @@ from annotate.people.accounts import create_user
 from annotate.people.members import add_member
 from annotate.projects import create_project
 from annotate.tasks import load_task
-from tests.servers import Redis, Site, new_database
+from tests.servers import POSTGRES, Redis, Site, new_database
 from tests.support import SHARED, Caller
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None
 )
 hypothesis_settings.load_profile("seeded")
-POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 
 
 def pytest_addoption(parser):

@@ -219,3 +219,6 @@ class Site:
     def stop(self):
         for process in self._processes:
             kill(process)
+
+
+POSTGRES = os.environ.get("TEST_POSTGRES_URL")

@@ -5,11 +5,14 @@ import io
 import json
 import re
 import tempfile
+from datetime import timedelta
 from pathlib import Path
 
 from django.test import Client
+from django.utils import timezone
 
 from annotate.items.importing import import_file
+from annotate.models import Slot
 from annotate.people.members import issue_token
 from annotate.reading import ReadingOptions
 from tercet.jobs import running
@@ -93,3 +96,7 @@ class Caller:
             assert self.vote(assignments[0], label).status_code == 200
             premises.append(assignments[0]["fields"]["premise"])
         return premises
+
+
+def expire_reservations():
+    Slot.objects.exclude(holder=None).update(expires=timezone.now() - timedelta(seconds=1))

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.conftest import sign_up
+from tests.browser.pages import sign_up
 
 pytestmark = pytest.mark.heavy("Chromium")
 

@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from tests.browser.conftest import PASSWORD, PHONE, hypothesis, start_labelling
-from tests.browser.test_main_job import EVERYTHING_FITS
+from tests.browser.pages import EVERYTHING_FITS, PASSWORD, PHONE, hypothesis, start_labelling
 from tests.servers import wait_for
 from tests.support import FIXTURES, csv_rows, pairs, write_jsonl
 

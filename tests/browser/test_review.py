@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.conftest import hypothesis, sign_up, start_labelling
+from tests.browser.pages import hypothesis, sign_up, start_labelling
 from tests.support import FIXTURES, csv_rows
 
 pytestmark = pytest.mark.heavy("Chromium")

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.browser.conftest import sign_up
-from tests.models.tiny import save_tiny_causal
+from tests.browser.pages import sign_up
+from tests.evaluation.models.tiny import save_tiny_causal
 from tests.support import FIXTURES
 
 pytestmark = pytest.mark.heavy("Chromium", "models")

@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from tests.browser.conftest import PASSWORD, PHONE, WIDE, hypothesis, sign_up, start_labelling
+from tests.browser.pages import PASSWORD, PHONE, WIDE, hypothesis, sign_up, start_labelling
 from tests.support import FIXTURES, csv_rows
 
 pytestmark = pytest.mark.heavy("Chromium")
