@@ -9,8 +9,8 @@ Gwet (2008), "Computing inter-rater reliability and its variance in the presence
 """
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,16 @@ _COEFFICIENTS = ("fleiss_kappa", "krippendorff_alpha", "gwet_ac1", "observed")
 
 Scale = Literal["nominal", "ordinal", "interval"]
 _Array = NDArray[np.float64]
+
+
+class EstimateJson(TypedDict):
+    """An `Estimate` as users get it, and as results store it."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+    reason: NotRequired[str]
 
 
 @dataclass(frozen=True)
@@ -36,8 +46,11 @@ class Estimate:
     def interval(self) -> str:
         return self.reason or f"{self.low:.3f} to {self.high:.3f}"
 
-    def as_json(self) -> dict[str, Any]:
-        return {key: value for key, value in asdict(self).items() if value != ""}
+    def as_json(self) -> EstimateJson:
+        figure: EstimateJson = {"value": self.value, "low": self.low, "high": self.high, "n": self.n}
+        if self.reason:
+            figure["reason"] = self.reason
+        return figure
 
 
 def measure_agreement(

@@ -14,14 +14,24 @@ from tercet.jobs.running import Step, handler
 
 def start_release(project: Project, *, shares: Shares, seed: int | None) -> Job:
     return start_job(
-        project, "release", title="Making a release", long=is_long(project), shares=shares, seed=seed
+        project,
+        "release",
+        title="Making a release",
+        long=is_long(project),
+        params={"shares": shares, "seed": seed},
     )
 
 
 def start_release_preview(project: Project, *, splits: str, seed: int | None) -> Job:
     """`splits` are the shares as typed, which the page hands on to the release."""
     title = "Previewing a release"
-    return start_job(project, "preview-release", title=title, long=is_long(project), splits=splits, seed=seed)
+    return start_job(
+        project,
+        "preview-release",
+        title=title,
+        long=is_long(project),
+        params={"splits": splits, "seed": seed},
+    )
 
 
 def is_long(project: Project) -> bool:

@@ -1,13 +1,13 @@
 """An item with its votes and verdict, as releases hold it and exports and scoring read it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from adjudicate.summary import Group, imported_group
 from adjudicate.verdicts import Status, Verdict
 from annotate.imported import Given, ImportedItem, spare_id
 from annotate.reading import Reading
-from annotate.tasks import Task
+from annotate.tasks import Fields, Task
 
 DEFAULT_SPLIT = "test"  # of an item that was never given one
 
@@ -29,7 +29,7 @@ class ItemSnapshot(NamedTuple):
     id: str
     source: str
     split: str
-    fields: dict[str, Any]
+    fields: Fields
     tally: tuple[int, ...]
     wanted: int
     verdict: Verdict

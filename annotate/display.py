@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from annotate.tasks import Task
+from annotate.tasks import Fields, Task
 from annotate.tasks.definition import Field, Translation
 from tercet.errors import TercetError
 
@@ -32,7 +32,7 @@ class Choice(NamedTuple):
     abstains: bool  # "cannot decide", which is no point on the scale
 
 
-def lines(task: Task, fields: dict[str, Any]) -> list[Line]:
+def lines(task: Task, fields: Fields) -> list[Line]:
     """Cut here, because a browser counts UTF-16 units and our offsets count code points."""
     cut = []
     for field in task.fields:
@@ -47,7 +47,7 @@ def lines(task: Task, fields: dict[str, Any]) -> list[Line]:
     return cut
 
 
-def as_written(task: Task, fields: dict[str, Any]) -> dict[str, str]:
+def as_written(task: Task, fields: Fields) -> dict[str, str]:
     """The texts for a form or the manual, with each target as [[word]]."""
     return {
         line.name: f"{line.before}[[{line.target}]]{line.after}" if line.target else line.before
@@ -56,7 +56,7 @@ def as_written(task: Task, fields: dict[str, Any]) -> dict[str, str]:
 
 
 def from_written(task: Task, texts: dict[str, str]) -> dict[str, Any]:
-    fields: dict[str, Any] = {field.name: texts[field.name] for field in task.fields}
+    fields: Fields = {field.name: texts[field.name] for field in task.fields}
     for line in lines(task, texts):
         target = task.targets.get(line.name)
         if not texts[line.name].strip() or (target and not line.target):
@@ -72,7 +72,7 @@ def from_written(task: Task, texts: dict[str, str]) -> dict[str, Any]:
     return fields
 
 
-def for_annotator(task: Task, fields: dict[str, Any]) -> dict[str, Any]:
+def for_annotator(task: Task, fields: Fields) -> dict[str, Any]:
     """An item as the labelling page is sent it."""
     marked = {line.name: line[2:] for line in lines(task, fields) if line.target} if task.targets else {}
     return {"fields": fields, "marked": marked} if marked else {"fields": fields}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from annotate.tasks import Task
+from annotate.tasks import Fields, Task
 
 
 class ImportedVote(NamedTuple):
@@ -26,7 +26,7 @@ class Given(NamedTuple):
 class ImportedItem:
     row: int
     id: str  # empty where the file has none
-    fields: dict[str, Any]
+    fields: Fields
     source: str
     split: str
     votes: list[ImportedVote]
@@ -71,7 +71,7 @@ def spare_id(number: int, taken: Container[str]) -> str:
     return key
 
 
-def digest_of(fields: dict[str, Any]) -> int:
+def digest_of(fields: Fields) -> int:
     texts = "\0".join(map(str, fields.values())).encode()
     return int.from_bytes(hashlib.blake2b(texts, digest_size=8).digest(), signed=True)
 

@@ -1,5 +1,6 @@
 """Previewing, importing and undoing as jobs."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -28,15 +29,23 @@ LONG_ITEMS = 20_000
 
 
 def start_job(
-    project: Project, kind: str, *, title: str, long: bool, by: Member | None = None, **params: Any
+    project: Project,
+    kind: str,
+    *,
+    title: str,
+    long: bool,
+    by: Member | None = None,
+    params: Mapping[str, object] | None = None,
 ) -> Job:
-    """Hand a job to a worker if it is long. Otherwise run it now, and raise if it fails."""
+    """Hand a job to a worker if it is long. Otherwise run it now, and raise if it fails.
+
+    `params` is stored as JSON, and later versions must run it. So each kind of job declares its keys.
+    """
     queue = "default" if long else LOCAL
+    stored = {"project": project.pk, **(params or {})}
     if by:
-        params["by"] = by.pk
-    job = control.start(
-        kind, scope=project.scope, title=title, params={"project": project.pk, **params}, queue=queue
-    )
+        stored["by"] = by.pk
+    job = control.start(kind, scope=project.scope, title=title, params=stored, queue=queue)
     return job if long else run_here(job)
 
 
@@ -69,25 +78,27 @@ def start_preview(project: Project, upload: Upload, options: ReadingOptions) -> 
     for job in earlier.order_by("-pk"):
         if job.params["options"] == params["options"]:
             return job
-    return start_job(project, "preview", title=f"Reading {upload.name}", long=True, **params)
+    return start_job(project, "preview", title=f"Reading {upload.name}", long=True, params=params)
 
 
 def start_import(project: Project, upload: Upload, options: ReadingOptions, *, dry_run: bool = False) -> Job:
     params = {"upload": upload.token, "options": asdict(options), "dry_run": dry_run}
     title = f"{'Checking' if dry_run else 'Importing'} {upload.name}"
-    return start_job(project, "import", title=title, long=upload.is_long, **params)
+    return start_job(project, "import", title=title, long=upload.is_long, params=params)
 
 
 def start_undo(batch: Import) -> Job:
     long = batch.item_count > LONG_ITEMS
-    return start_job(batch.project, "undo-import", title=f"Undoing {batch.name}", long=long, batch=batch.pk)
+    return start_job(
+        batch.project, "undo-import", title=f"Undoing {batch.name}", long=long, params={"batch": batch.pk}
+    )
 
 
 def start_setting_aside(member: Member, *, aside: bool) -> Job:
     choose(member, aside=aside)
     long = votes_of(member)[500:].exists()
     title = "Setting votes aside" if aside else "Putting votes back"
-    return start_job(member.project, "set-aside", title=title, long=long, member=member.pk)
+    return start_job(member.project, "set-aside", title=title, long=long, params={"member": member.pk})
 
 
 def can_be_cancelled(job: Job) -> bool:

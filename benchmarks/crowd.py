@@ -17,7 +17,7 @@ from benchmarks.label_studio import LABELS
 from tests.servers import Site
 
 _TOKENS = """
-from annotate.members import add_member, issue_token
+from annotate.people.members import add_member, issue_token
 project = Project.objects.get(slug="pairs")
 result = [issue_token(add_member(project, name=f"{role} {{n}}", role="{role}")) for n in range({count})]
 """

@@ -15,7 +15,7 @@ _AHEAD, _ROUNDS = 200_000, 5
 # What the database would hold had the first annotator labelled this many items, and nobody else any.
 _RUN_AHEAD = f"""
 from django.db import transaction
-from tercet import sql
+from tercet.base import sql
 member = Member.objects.get(name="annotator 0")
 slots = Slot.objects.filter(place=2).order_by("position")
 values = {{"member": member.pk, "last": slots.values_list("position", flat=True)[{_AHEAD}]}}

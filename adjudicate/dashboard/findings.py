@@ -60,7 +60,7 @@ def current_analysis(
     jobs = Job.objects.filter(scope=project.scope, kind="analysis")
     if not jobs.filter(Q(state=Job.State.OPEN) | Q(touched__gt=timezone.now() - _AT_MOST_EVERY)).exists():
         jobs.delete()
-        start_job(project, "analysis", title="Working out the figures", long=True, state=state)
+        start_job(project, "analysis", title="Working out the figures", long=True, params={"state": state})
     return found, False
 
 

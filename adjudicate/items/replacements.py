@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
@@ -14,6 +14,7 @@ from annotate.items.counting import lock_item, settle
 from annotate.items.storing import store_item
 from annotate.models import Item, Project
 from annotate.models.items import KNOWN_CLASS
+from annotate.tasks import Fields
 
 _STEM = 190  # of an id's 200 characters, which leaves room for the edition
 
@@ -25,7 +26,7 @@ class Links(NamedTuple):
     replaced_by: str | None
 
 
-def store_replacement(item: Item, *, fields: dict[str, Any]) -> Item:
+def store_replacement(item: Item, *, fields: Fields) -> Item:
     """The new item keeps the old one's source, its author's vote and any label that was imported as final."""
     author = item.votes.filter(by_author=True).first()
     split = _split_for(item, fields)
@@ -84,7 +85,7 @@ def _id_for(item: Item) -> str:
     return next(key for key in editions if not items.filter(key=key).exists())
 
 
-def _split_for(item: Item, fields: dict[str, Any]) -> str:
+def _split_for(item: Item, fields: Fields) -> str:
     """The old item's split, unless the corrected premise is in another one already."""
     premise = item.project.task.fields[0].name
     if sameness(fields[premise]) == sameness(item.fields[premise]):

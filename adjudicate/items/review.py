@@ -3,8 +3,6 @@
 Each action takes `seen`, which says what the reviewer's page showed; see `adjudicate.items.seen`.
 """
 
-from typing import Any
-
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
@@ -20,6 +18,7 @@ from annotate.items.counting import fingerprint, lock_item, settle
 from annotate.items.examples import example_digests
 from annotate.models import Event, Item, Member, Project
 from annotate.people.staffing import eligible_voters
+from annotate.tasks import Fields
 from annotate.tasks.definition import EXTRA_VOTES
 from annotate.training.manual import current_manual, save_manual
 from tercet.base.text import counted
@@ -125,7 +124,7 @@ def include(item: Item, *, by: Member, seen: str = "") -> None:
 
 
 @transaction.atomic
-def correct(item: Item, *, fields: dict[str, Any], reason: str = "", by: Member, seen: str = "") -> Item:
+def correct(item: Item, *, fields: Fields, reason: str = "", by: Member, seen: str = "") -> Item:
     """Replace the item with a new one, which wants its blind votes again."""
     item = _take(item, Action.CORRECT, seen=seen)
     if fields == item.fields:

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from django.db import transaction
 from django.db.models import F
@@ -12,7 +11,7 @@ from annotate.models import Import, Item, Project, Slot, Vote
 from annotate.models.items import tally_text
 from annotate.models.votes import random_position
 from annotate.people.voters import ImportedVoters
-from annotate.tasks import Task
+from annotate.tasks import Fields, Task
 from tercet.base import bulk
 from tercet.base.text import fold
 
@@ -76,7 +75,7 @@ def store_item(project: Project, record: ImportedItem) -> Item:
     return Item.objects.get(project=project, number=number)
 
 
-def search_text(task: Task, key: str, fields: dict[str, Any]) -> str:
+def search_text(task: Task, key: str, fields: Fields) -> str:
     return fold("\n".join([key, *(fields[field.name] for field in task.fields)]))
 
 

@@ -13,6 +13,7 @@ from annotate.labelling.voting import OWN_VOTES, check_may_vote, count_surplus
 from annotate.models import Assignment, Item, Member, Slot
 from annotate.models.people import new_secret
 from annotate.people.members import lock_member
+from annotate.tasks import Fields
 from annotate.training.admission import barrier
 from tercet.base import sql
 from tercet.errors import Forbidden
@@ -58,7 +59,7 @@ class Served(NamedTuple):
     """All that an annotator may know of an item."""
 
     token: str
-    fields: dict[str, Any]
+    fields: Fields
     skipped: bool
 
 

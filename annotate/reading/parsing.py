@@ -11,7 +11,7 @@ from annotate.reading.layout import Layout, VoteColumn
 from annotate.reading.report import Problem, Refusal, Report
 from annotate.reading.table import is_empty
 from annotate.reading.targets import doubt_about, locate
-from annotate.tasks import Task
+from annotate.tasks import Fields, Task
 from annotate.tasks.definition import Target
 from annotate.tasks.headings import EXTRA_VOTE
 from tercet.base.text import quote
@@ -84,7 +84,7 @@ class RowParser:
             self._report.error(refusal.problem._replace(column=column), self._row)
             return None
 
-    def _locate(self, cell: Any, *, target: Target, fields: dict[str, Any]) -> None:
+    def _locate(self, cell: Any, *, target: Target, fields: Fields) -> None:
         roles = self._layout.roles
         text = cells.sentence(cell)
         start, end = (self._cells.get(roles.get(name, "")) for name in (target.start, target.end))

@@ -24,6 +24,8 @@ _PAGE_KEYS = frozenset("usm")
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 
+# An item's texts, and the offsets of their targets. The task decides which keys there are.
+Fields = dict[str, Any]
 Rule = Literal["perplexity", "sum", "per-character"]
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 _Identifier = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,39}$")]

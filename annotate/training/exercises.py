@@ -1,7 +1,6 @@
 """Pairs whose answer the lead knows: for practice, for the qualification, and as hidden controls."""
 
 from pathlib import Path
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
@@ -11,7 +10,7 @@ from annotate.items.storing import store_item
 from annotate.models import Event, Exercise, Item, Project, Vote
 from annotate.reading import ReadingOptions, read_items
 from annotate.reading.names import plain
-from annotate.tasks import Task
+from annotate.tasks import Fields, Task
 from annotate.training.manual import current_manual
 from tercet.errors import TercetError
 
@@ -31,7 +30,7 @@ def practice_round(project: Project) -> list[Exercise]:
 
 
 @transaction.atomic
-def add_exercise(project: Project, *, kind: str, fields: dict[str, Any], label: int, reason: str) -> None:
+def add_exercise(project: Project, *, kind: str, fields: Fields, label: int, reason: str) -> None:
     item = None
     if kind == Exercise.Kind.CONTROL:
         # Excluded and without slots, it is in no figure, queue or export, and its votes are never counted.

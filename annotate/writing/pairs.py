@@ -14,6 +14,7 @@ from annotate.items.examples import mark_examples
 from annotate.items.storing import search_text, store_item
 from annotate.models import Item, Premise, Slot, Vote, Written
 from annotate.people.members import lock_member
+from annotate.tasks import Fields
 from annotate.writing.premises import premise_task
 from tercet.errors import TercetError
 
@@ -82,7 +83,7 @@ def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int,
     return changed
 
 
-def _edit(premise: Premise, item: Item, fields: dict[str, Any]) -> None:
+def _edit(premise: Premise, item: Item, fields: Fields) -> None:
     check(item, Action.EDIT)
     # Whoever has fetched the old text must not have their vote land on the new one.
     item.assignments.all().delete()

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
 
+from adjudicate.agreement import EstimateJson
 from adjudicate.exports.files import write_csv
 from adjudicate.exports.rows import Sheet
 from evaluation.models import ProbeFile, ProbeResult, ProbeSet
@@ -120,5 +121,5 @@ def _rows(report: TaskReport) -> Iterator[dict[str, Any]]:
         yield {"Probe": "Volunteers"} | _figure(report.human.accuracy.as_json())
 
 
-def _figure(figure: dict[str, Any]) -> dict[str, Any]:
+def _figure(figure: EstimateJson) -> dict[str, Any]:
     return {"Accuracy": figure["value"], "Low": figure["low"], "High": figure["high"], "Texts": figure["n"]}

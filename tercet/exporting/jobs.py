@@ -35,10 +35,7 @@ def start_export(
         "export",
         title=f"Exporting {name}",
         long=long,
-        release=release,
-        name=name,
-        rulings=rulings,
-        options=options,
+        params={"release": release, "name": name, "rulings": rulings, "options": options},
     )
 
 

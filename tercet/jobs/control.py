@@ -1,9 +1,8 @@
 """Starting, stopping and watching jobs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -20,9 +19,9 @@ def start(
     *,
     scope: str,
     title: str,
-    params: dict[str, Any],
+    params: Mapping[str, object],
     queue: str = "default",
-    parts: Sequence[dict[str, Any]] = (),
+    parts: Sequence[Mapping[str, object]] = (),
     total: int = 0,
 ) -> Job:
     """Workers share `parts` among them, and then one runs a last part that has no params."""

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
@@ -38,7 +38,7 @@ class Step:
             raise _Superseded
 
     @contextmanager
-    def finishing(self, *, units: int = 0, result: dict[str, Any] | None = None) -> Iterator[None]:
+    def finishing(self, *, units: int = 0, result: Mapping[str, object] | None = None) -> Iterator[None]:
         """What is written inside is committed with the part's completion, or not at all."""
         ending = {"state": Job.State.DONE, "result": result or {}} if self.part.last else {}
         with transaction.atomic():
@@ -47,7 +47,7 @@ class Step:
                 raise _Superseded
             yield
 
-    def finish(self, result: dict[str, Any]) -> None:
+    def finish(self, result: Mapping[str, object]) -> None:
         with self.finishing(result=result):
             pass
 

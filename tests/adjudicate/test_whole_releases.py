@@ -16,7 +16,7 @@ from tests.support import import_rows, pairs, write_jsonl
 
 KILLED_MIDWAY = """
     import os
-    from adjudicate.freezing import make_release
+    from adjudicate.releases.freezing import make_release
     halves = [("train", 0.5), ("test", 0.5)]
     make_release(Project.objects.get(), shares=halves, progress=lambda done, total: os.kill(os.getpid(), 9))
 """

@@ -17,7 +17,7 @@ import io
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from PIL import Image
-from annotate.accounts import create_user
+from annotate.people.accounts import create_user
 from evaluation.probe_sets.storing import start_set
 from tests.support import run_jobs
 

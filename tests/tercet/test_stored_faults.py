@@ -10,7 +10,7 @@ from tests.support import FIXTURES, ROOT
 
 STORED = ROOT / "tests" / "stored" / "0.1.0-faults"
 TOKENS = """
-from annotate.members import add_member, issue_token
+from annotate.people.members import add_member, issue_token
 people = {"Lea": "lead", "Ben": "annotator", "Dana": "annotator", "Eva": "annotator"}
 result = {
     project.slug: {name: issue_token(add_member(project, name=name, role=role)) for name, role in people.items()}
@@ -72,7 +72,7 @@ def check_verdicts(projects):
     stuck = projects["stuck-example"]
     assert stuck.get("stats/")["pending"] == 0
     stuck.site.evaluate("""
-        from annotate.setting_aside import set_aside
+        from annotate.people.setting_aside import set_aside
         result = set_aside(Member.objects.get(project__slug="stuck-example", name="Ben"), aside=False)
     """)
     assert stuck.get("stats/")["majority"] == 1

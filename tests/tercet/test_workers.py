@@ -12,10 +12,10 @@ from tests.support import pairs, write_jsonl
 pytestmark = [pytest.mark.heavy("models"), pytest.mark.both_databases]
 ITEMS = 1000
 START = """
-from evaluation.runs import ModelSettings, start_model_run
+from evaluation.runs.starting import ModelSettings, start_model_run
 result = start_model_run(Release.objects.get(), ModelSettings(model="tiny", shots=2, sampler="random")).pk
 """
-RESULT = "from evaluation.results import as_json; result = as_json(Run.objects.get(pk=1))"
+RESULT = "from evaluation.runs.results import as_json; result = as_json(Run.objects.get(pk=1))"
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from adjudicate.agreement import EstimateJson
 from evaluation.metrics import share
 from evaluation.pretrained.devices import is_out_of_memory, release_memory
 from evaluation.probing.probes._logistic import logistic_path
@@ -58,6 +59,6 @@ def tune(path: Iterable[Tensor], task: Task) -> Probe:
     return max(probes, key=lambda probe: probe.merit)
 
 
-def accuracy(answers: NDArray[np.int64], task: Task) -> dict[str, float]:
+def accuracy(answers: NDArray[np.int64], task: Task) -> EstimateJson:
     """On te."""
     return share(int((answers == task.labels[task.te]).sum()), len(answers)).as_json()
