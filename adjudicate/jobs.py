@@ -59,7 +59,9 @@ def _preview_release(step: Step) -> None:
     shares = parse_shares(params["splits"]) if params["splits"] else []
     division = preview_release(project, shares=shares, seed=params["seed"])
     page = f"{reverse('releases', args=[project.slug])}?preview={step.job.pk}"
-    step.finish({"page": page, "splits": division.sizes, "seed": division.seed})
+    step.finish(
+        {"page": page, "splits": division.sizes, "seed": division.seed, "warning": division.warning()}
+    )
 
 
 @handler("analysis")

@@ -55,19 +55,18 @@ class ItemSnapshot(NamedTuple):
         )
 
     def extra_votes(self) -> set[int]:
-        """Which of `votes` are the extra votes: the latest with the labels that `first` lacks.
+        """The indexes of the extra votes among `votes`: the last with the labels that `first` lacks.
 
-        They need not come last, because a vote that refills a reopened slot takes an early place.
+        They are the last two counted ones, except in some releases of version 0.1.0.
         """
         if not self.first:
             return set()
         lacking = [votes - first for votes, first in zip(self.tally, self.first, strict=True)]
-        by_time = sorted(enumerate(self.votes), key=lambda pair: (not pair[1].by_author, pair[1].time))
         extra = set()
-        for place, ballot in reversed(by_time):
-            if ballot.counted and lacking[ballot.label] > 0:
-                lacking[ballot.label] -= 1
-                extra.add(place)
+        for index, vote in reversed(list(enumerate(self.votes))):
+            if vote.counted and lacking[vote.label] > 0:
+                lacking[vote.label] -= 1
+                extra.add(index)
         return extra
 
 

@@ -3,24 +3,19 @@
 import math
 import random
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 
 from adjudicate.snapshots import ItemSnapshot
 from annotate.reading.parsing import split_name
 from annotate.reading.report import Refusal
+from annotate.sameness import sameness
 from annotate.tasks import Task
 from tercet.base.text import counted, quote
 from tercet.errors import TercetError
 
 Shares = Sequence[tuple[str, float]]
 EXAMPLE = "train=80,validation=10,test=10"
-
-
-def sameness(text: str) -> int:
-    """Equal, within one process, for texts that differ only in case, spacing and how accents are encoded."""
-    return hash(" ".join(unicodedata.normalize("NFC", text).casefold().split()))
 
 
 class Homes:

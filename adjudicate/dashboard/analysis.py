@@ -21,6 +21,7 @@ _VOTE = np.dtype(
         ("item", "i8"),
         ("voter", "i8"),
         ("label", "i2"),
+        ("place", "i2"),
         ("by_author", "?"),
         ("seconds", "f4"),
         ("day", "i4"),
@@ -67,7 +68,9 @@ def _counted_votes(project: Project, members: list[Member], items: dict[int, str
     place = {member.pk: number for number, member in enumerate(members)}
     person = {member.pk: place[member.same_as_id or member.pk] for member in members}
     rows = Vote.objects.filter(item__project=project).exclude(place=None)
-    columns = rows.values_list("pk", "item", "voter", "label", "by_author", "seconds", "cast").order_by()
+    columns = rows.values_list(
+        "pk", "item", "voter", "label", "place", "by_author", "seconds", "cast"
+    ).order_by()
     votes = np.fromiter(
         (
             (
@@ -75,11 +78,12 @@ def _counted_votes(project: Project, members: list[Member], items: dict[int, str
                 item,
                 person.get(voter, NONE),
                 label,
+                vote_place,
                 by_author,
                 np.nan if seconds is None else min(seconds, 1e9),
                 cast.toordinal() if cast else NONE,
             )
-            for pk, item, voter, label, by_author, seconds, cast in columns.iterator(5000)
+            for pk, item, voter, label, vote_place, by_author, seconds, cast in columns.iterator(5000)
             if item in items
         ),
         _VOTE,
@@ -90,6 +94,7 @@ def _counted_votes(project: Project, members: list[Member], items: dict[int, str
 def _table(project: Project, votes: NDArray, source_of: dict[int, str]) -> VoteTable:
     """Only the first N votes of an item: topping up just the disputed ones would inflate agreement."""
     task, wanted = project.task, project.votes_wanted
+    votes = votes[votes["place"] <= wanted]
     items, first, counts = np.unique(votes["item"], return_index=True, return_counts=True)
     rows = votes[first[counts >= wanted, None] + np.arange(wanted)]
     rated = np.array(

@@ -4,8 +4,9 @@ from django.db.models import Case, CharField, F, Q, QuerySet, Subquery, Value, W
 from django.db.models.functions import Coalesce
 
 from adjudicate.models import Release
-from adjudicate.splits import Homes, sameness
+from adjudicate.splits import Homes
 from annotate.models import Item, Project
+from annotate.sameness import sameness
 from tercet.base.text import fold
 
 FINISHED = Q(counted=F("wanted")) | ~Q(given_status="")
@@ -40,15 +41,15 @@ def project_homes(project: Project, *, as_of: int) -> Homes:
     return homes
 
 
-def home_of(project: Project, premise: str) -> str:
-    """The split of one premise, or nothing."""
+def home_of(project: Project, premise: str) -> Item | None:
+    """An item that has this premise and a split, if there is one."""
     name = project.task.fields[0].name
     longest_word = max(fold(premise).split(), key=len, default="")
     similar = _placed(project, as_of=last_release(project)).filter(search__contains=longest_word)
-    for fields, split in similar.order_by("excluded", "number").values_list("fields", "split").iterator(2000):
-        if sameness(fields[name]) == sameness(premise):
-            return split
-    return ""
+    for item in similar.order_by("excluded", "number").iterator(2000):
+        if sameness(item.fields[name]) == sameness(premise):
+            return item
+    return None
 
 
 def _placed(project: Project, *, as_of: int) -> QuerySet[Item]:

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from adjudicate.items.homes import fixed_split, home_of
-from adjudicate.splits import sameness
 from annotate.imported import ImportedItem, ImportedVote, digest_of
 from annotate.items.counting import lock_item, settle
 from annotate.items.storing import store_item
 from annotate.models import Item, Project
 from annotate.models.items import KNOWN_CLASS
+from annotate.sameness import sameness
 from annotate.tasks import Fields
 
 _STEM = 190  # of an id's 200 characters, which leaves room for the edition
@@ -29,7 +29,8 @@ class Links(NamedTuple):
 def store_replacement(item: Item, *, fields: Fields) -> Item:
     """The new item keeps the old one's source, its author's vote and any label that was imported as final."""
     author = item.votes.filter(by_author=True).first()
-    split = _split_for(item, fields)
+    home = _home_for(item, fields)
+    split = fixed_split(home)
     record = ImportedItem(
         row=0,
         id=_id_for(item),
@@ -46,7 +47,7 @@ def store_replacement(item: Item, *, fields: Fields) -> Item:
     new.project = item.project
     if author:
         new.votes.update(voter=author.voter, cast=author.cast, manual=author.manual)
-    new.split_in = item.split_in if split else None
+    new.split_in = home.split_in if split else None
     # A ruling was made on the old texts, so a reviewer must look at it again.
     new.lapsed_ruling = item.lapsed_ruling if item.ruling is None else item.ruling
     new.save(update_fields=["split_in", "lapsed_ruling"])
@@ -85,9 +86,9 @@ def _id_for(item: Item) -> str:
     return next(key for key in editions if not items.filter(key=key).exists())
 
 
-def _split_for(item: Item, fields: Fields) -> str:
-    """The old item's split, unless the corrected premise is in another one already."""
+def _home_for(item: Item, fields: Fields) -> Item:
+    """The item whose split the new one takes: the old one, unless the corrected premise is in a split already."""
     premise = item.project.task.fields[0].name
     if sameness(fields[premise]) == sameness(item.fields[premise]):
-        return fixed_split(item)
-    return home_of(item.project, fields[premise]) or fixed_split(item)
+        return item
+    return home_of(item.project, fields[premise]) or item

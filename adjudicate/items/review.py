@@ -15,7 +15,7 @@ from annotate import display
 from annotate.imported import digest_of
 from annotate.items.conditions import Action, allows, check
 from annotate.items.counting import fingerprint, lock_item, settle
-from annotate.items.examples import example_digests
+from annotate.items.examples import is_shown
 from annotate.models import Event, Item, Member, Project
 from annotate.people.staffing import eligible_voters
 from annotate.tasks import Fields
@@ -131,9 +131,9 @@ def correct(item: Item, *, fields: Fields, reason: str = "", by: Member, seen: s
         raise TercetError("The texts are unchanged.")
     if twin := Item.of(item.project).filter(digest=digest_of(fields)).first():
         raise TercetError(f"Item {twin.key} has these very texts. Exclude this one instead.")
-    if digest_of(fields) in example_digests(item.project):
+    if is_shown(item.project, fields):
         raise TercetError(
-            "The manual has these very texts as an example, so votes on them would not be blind."
+            "Volunteers are shown the answer to these very texts, so votes on them would not be blind."
         )
     new = store_replacement(item, fields=fields)
     _change(item, excluded=True, flagged=False, replaced_by=new.number)

@@ -11,8 +11,9 @@ from adjudicate.items.live import item_verdict
 from adjudicate.models import Release
 from adjudicate.releases.reading import empty_splits
 from adjudicate.snapshots import DEFAULT_SPLIT
-from adjudicate.splits import Shares, assign_splits, in_usual_order, sameness
+from adjudicate.splits import Shares, assign_splits, in_usual_order
 from annotate.models import Item, Project
+from annotate.sameness import sameness
 from tercet.base.text import counted
 from tercet.errors import TercetError
 
@@ -23,11 +24,21 @@ class Division(NamedTuple):
     items: list[int]  # the primary keys of the finished items, in import order
     new_splits: dict[int, str]  # for those of them that get their split now
     sizes: dict[str, int]
+    moved: int  # items that the last release had in another split
     anew: bool  # whether the splits that earlier releases assigned are given up
 
     def describe(self) -> str:
         splits = ", ".join(f"{size:,} {split}" for split, size in self.sizes.items())
-        return f"A release would hold {counted(len(self.items), 'item')}: {splits}."
+        held = f"A release would hold {counted(len(self.items), 'item')}: {splits}."
+        return f"{held} {self.warning()}".strip()
+
+    def warning(self) -> str:
+        if not self.moved:
+            return ""
+        return (
+            f"{counted(self.moved, 'item')} would be in another split than in the last release, so scores on "
+            "the two could not be compared."
+        )
 
 
 class _Row(NamedTuple):
@@ -59,13 +70,14 @@ def divide(project: Project, *, shares: Shares = (), seed: int | None = None) ->
         chosen = assign_splits(((r.premise, r.label, r.split) for r in rows), shares=shares, seed=seed)
     splits = [row.split or chosen.get(row.premise, "") for row in rows]
     sizes = Counter(split or DEFAULT_SPLIT for split in splits)
+    new_splits = {row.pk: split for row, split in zip(rows, splits, strict=True) if split and not row.has_own}
+    released = last.items.values_list("item", "split").iterator(5000) if last and new_splits else []
     division = Division(
         shares=shares,
         seed=seed,
         items=[row.pk for row in rows],
-        new_splits={
-            row.pk: split for row, split in zip(rows, splits, strict=True) if split and not row.has_own
-        },
+        new_splits=new_splits,
+        moved=sum(new_splits.get(pk, split) != split for pk, split in released),
         sizes={split: sizes[split] for split in in_usual_order(sizes)},
         anew=anew,
     )

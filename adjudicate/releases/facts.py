@@ -9,10 +9,11 @@ from adjudicate.items.live import uncounted
 from adjudicate.models import Release
 from adjudicate.releases.reading import CHANGES, release_snapshots
 from adjudicate.snapshots import ItemSnapshot
-from adjudicate.splits import in_usual_order, sameness
+from adjudicate.splits import in_usual_order
 from adjudicate.stored_form import group_to_stored
 from adjudicate.summary import Group
 from annotate.models import Item
+from annotate.sameness import sameness
 from annotate.tasks import Task
 from tercet.base.text import quote
 

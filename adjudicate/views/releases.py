@@ -26,6 +26,7 @@ class _Preview(NamedTuple):
     seed: int
     sizes: list[tuple[str, int]]
     items: int
+    warning: str
 
 
 @for_reviewers
@@ -63,6 +64,7 @@ def _find_preview(project: Project, pk: int) -> _Preview | None:
         splits=job.params["splits"],
         seed=job.result["seed"],
         sizes=[(split, sizes[split]) for split in in_usual_order(sizes)],
+        warning=job.result["warning"],
         items=sum(sizes.values()),
     )
 

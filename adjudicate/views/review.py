@@ -96,8 +96,7 @@ def correct(request: HttpRequest, member: Member, number: int) -> HttpResponse:
                 seen=form.cleaned_data["seen"],
             )
             record(member, f"Item {item.key}: replaced by item {new.key}.")
-            fate = "keeps its label" if new.given else "is queued for labelling"
-            messages.success(request, f"Item {new.key} replaces item {item.key}, and {fate}.")
+            messages.success(request, f"Item {new.key} replaces item {item.key}. {_fate(new)}")
             return _back(request, member, new)
         form.data = {**request.POST.dict(), "seen": seen}  # the refusal has told them what changed
     context = {
@@ -107,6 +106,14 @@ def correct(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         "final_label": item_verdict(item, task).label_name(task) if item.given else "",
     }
     return render(request, "adjudicate/correct.html", context)
+
+
+def _fate(new: Item) -> str:
+    if not new.given and new.counted < new.wanted:
+        return "It is queued for labelling."
+    if new.lapsed_ruling is not None:
+        return "The ruling on the old text has lapsed, so the label is the earlier one until you rule again."
+    return "It keeps its label."
 
 
 def _kind(request: HttpRequest) -> str:

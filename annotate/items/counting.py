@@ -73,15 +73,17 @@ def settle(item: Item, *, returning: int | None = None) -> None:
 
 def recount(item: Item) -> None:
     """Derive a locked item's tally from its votes, and see whether its review still holds."""
-    counted = "SELECT label FROM annotate_vote WHERE item_id = %(item)s AND place IS NOT NULL ORDER BY id"
-    labels = [label for (label,) in sql.rows(counted, item=item.pk)]
+    counted = "SELECT place, label FROM annotate_vote WHERE item_id = %(item)s AND place IS NOT NULL"
+    by_place = dict(sql.rows(counted, item=item.pk))
+    labels = list(by_place.values())
 
     def tally(votes: list[int]) -> str:
         return tally_text(tuple(votes.count(label) for label in range(len(item.counts))))
 
     if item.extra:
         usual = item.wanted - item.extra
-        item.first_tally = tally(labels[:usual] if len(labels) >= usual else [])
+        first = [label for place, label in by_place.items() if place <= usual]
+        item.first_tally = tally(first if len(first) == usual else [])
     item.tally = tally(labels)
     item.counted = len(labels)
     sql.changed(

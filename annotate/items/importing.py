@@ -15,8 +15,9 @@ from django.utils import timezone
 from annotate import signals
 from annotate.imported import voter_key
 from annotate.items.counting import settle_items
-from annotate.items.examples import mark_examples
+from annotate.items.examples import describe_marked, mark_new_items
 from annotate.items.frozen import give_up_release, release_lock
+from annotate.items.imported_splits import SplitCheck
 from annotate.items.storing import reserve_numbers, store_items
 from annotate.models import Assignment, Event, Import, Item, Project, Slot, UnfinishedRelease, Vote
 from annotate.people.voters import ImportedVoters
@@ -85,6 +86,7 @@ def _compare(project: Project, reading: Reading, *, only_new: bool) -> set[int]:
         return known
     digests = set(items.values_list("digest", flat=True).iterator())
     linked = ImportedVoters(project).linked()
+    splits = SplitCheck(project, report)
     for records in reading.batches():
         taken = set(items.filter(key__in=[r.id for r in records if r.id]).values_list("key", flat=True))
         for record in records:
@@ -99,6 +101,8 @@ def _compare(project: Project, reading: Reading, *, only_new: bool) -> set[int]:
                     Problem("The project already has this pair. Both are kept.", option="--only-new"),
                     record.row,
                 )
+            if record.row not in known:
+                splits.check(record)
             people = [
                 linked[key] for vote in record.votes if linked and (key := voter_key(vote.voter)) in linked
             ]
@@ -169,11 +173,8 @@ def _settle(batch: Import, report: Report) -> None:
         settle_items(project, items[start : start + _TOUCH_EVERY])
     if items:
         report.notes.append(f"On {counted(len(items), 'item')}, a vote is by someone who is set aside.")
-    if examples := mark_examples(project, among=Item.objects.filter(project=project, batch=batch)):
-        report.notes.append(
-            f"The manual has {counted(examples, 'of these pairs as an example', 'of these pairs as examples')}. "
-            "Nobody is asked to label such a pair, and it is excluded if it is short of votes."
-        )
+    if examples := mark_new_items(project, Item.objects.filter(project=project, batch=batch)):
+        report.notes.append(describe_marked(examples))
 
 
 def _touch(batch: Import, *, done: bool = False) -> None:

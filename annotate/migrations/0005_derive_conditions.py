@@ -50,6 +50,11 @@ def derive_last_places(apps: Apps, editor: object) -> None:
         usual = item.wanted - item.extra
         earlier = item.votes.filter(Q(cast=None) | Q(cast__lte=asked.time))
         earlier.exclude(place__gt=usual).update(last_place=usual)
+        # Agreement leaves out the votes in the extra places, where it used to leave out the latest.
+        first = list(item.votes.filter(place__lte=usual).values_list("label", flat=True))
+        counts = [first.count(label) if len(first) == usual else 0 for label in range(item.tally.count(",") + 1)]
+        item.first_tally = ",".join(map(str, counts))
+        item.save(update_fields=["first_tally"])
         if earlier.filter(place__gt=usual).exists():
             flag(item, "One of its extra votes was cast before they were asked for.")
 

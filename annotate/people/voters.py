@@ -43,9 +43,13 @@ def link_voter(voter: Member, *, member: Member | None) -> int:
         recount_person(voter.same_as)  # or a recount that waits would no longer reach this name
     recount_person(voter)
     their_items = Vote.objects.filter(voter=voter).values("item")
+    if member and (member.set_aside or voter.set_aside):
+        raise TercetError("The votes of one of the two are set aside. Put them back before linking.")
+    if voter.same_as and voter.set_aside:
+        raise TercetError(
+            f"The votes of {quote(voter.same_as.name)} are set aside. Put them back before unlinking."
+        )
     if member:
-        if member.set_aside or voter.set_aside:
-            raise TercetError("The votes of one of the two are set aside. Put them back before linking.")
         others = member.imported_names.exclude(pk=voter.pk)
         if shared := Vote.objects.filter(voter__in=others, item__in=their_items).count():
             raise TercetError(

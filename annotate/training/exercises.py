@@ -5,7 +5,9 @@ from pathlib import Path
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 
+from annotate import display
 from annotate.imported import ImportedItem, digest_of
+from annotate.items.examples import mark_items_showing
 from annotate.items.storing import store_item
 from annotate.models import Event, Exercise, Item, Project, Vote
 from annotate.reading import ReadingOptions, read_items
@@ -38,6 +40,8 @@ def add_exercise(project: Project, *, kind: str, fields: Fields, label: int, rea
         item.slots.all().delete()
         Item.objects.filter(pk=item.pk).update(excluded=True, control=label)
     project.exercises.create(kind=kind, fields=fields, label=label, reason=reason, item=item)
+    if kind == Exercise.Kind.PRACTICE:
+        mark_items_showing(project, [display.as_written(project.task, fields)])
 
 
 def import_exercises(project: Project, path: Path, *, name: str, kind: str) -> int:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotate.items.examples import mark_examples
+from annotate.items.examples import mark_items_showing
 from annotate.models import ManualVersion, Member, Project
 from annotate.tasks.loading import MAX_MANUAL_CHARACTERS
 from annotate.training.rendering import can_be_rendered
@@ -32,8 +32,10 @@ def save_manual(
     if not last or last.text.strip() != text.strip():
         _check_text(text)
     saved = project.manuals.create(number=last.number + 1 if last else 1, text=text, examples=examples)
-    if last and last.examples != examples:
-        mark_examples(project)
+    if last:
+        mark_items_showing(
+            project, [example["fields"] for example in examples if example not in last.examples]
+        )
     return saved
 
 

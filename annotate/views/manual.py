@@ -8,6 +8,7 @@ from annotate import display
 from annotate.activity import record
 from annotate.forms.manual import ExampleForms, ManualTextForm
 from annotate.forms.pairs import PairForm
+from annotate.items.examples import count_examples, describe_marked
 from annotate.models import Member
 from annotate.training.admission import barrier
 from annotate.training.manual import current_manual, mark_read, save_manual
@@ -60,9 +61,12 @@ def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid() and examples.is_valid():
         kept = [e.example() for e in examples if e.cleaned_data and not e.cleaned_data.get("DELETE")]
         with form.showing_refusals("text"):
+            examples_before = count_examples(project)
             saved = save_manual(project, examples=kept, **form.cleaned_data)
             record(member, f"Saved version {saved.number} of the manual")
             messages.success(request, f"The manual is saved as version {saved.number}.")
+            if marked := count_examples(project) - examples_before:
+                messages.info(request, describe_marked(marked))
             return redirect("edit-manual" if "more" in request.POST else "manual", project.slug)
         form.data = {**request.POST.dict(), "based_on": manual.number}
     return render(request, "annotate/edit_manual.html", {"form": form, "examples": examples})

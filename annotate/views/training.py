@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from annotate import display
 from annotate.activity import record
 from annotate.forms.training import ExerciseFileForm, ExerciseForm, TrainingForm
+from annotate.items.examples import count_examples, describe_marked
 from annotate.items.uploads import uploaded
 from annotate.models import Member
 from annotate.training import admission, exercises
@@ -30,6 +31,7 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     )
     file = ExerciseFileForm(posted("upload"), request.FILES if posted("upload") else None, prefix="file")
     pair = ExerciseForm(posted("add"), task=task)
+    examples_before = count_examples(project)
     done = ""
     if settings.is_valid():
         with settings.showing_refusals():
@@ -49,6 +51,8 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     if done:
         record(member, f"Training: {done}")
         messages.success(request, done)
+        if marked := count_examples(project) - examples_before:
+            messages.info(request, describe_marked(marked))
         return redirect(request.path)
     scores, choices = exercises.control_scores(project), display.choices(task)
     people = project.members.exclude(user=None).prefetch_related("attempts", "consents").order_by("pk")

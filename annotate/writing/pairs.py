@@ -10,7 +10,7 @@ from annotate import display
 from annotate.imported import ImportedItem, ImportedVote, digest_of
 from annotate.items.conditions import Action, allows, check
 from annotate.items.counting import lock_item, settle
-from annotate.items.examples import mark_examples
+from annotate.items.examples import mark_new_items
 from annotate.items.storing import search_text, store_item
 from annotate.models import Item, Premise, Slot, Vote, Written
 from annotate.people.members import lock_member
@@ -76,7 +76,7 @@ def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int,
         else:
             continue
         settle(item)
-        mark_examples(writer.project, among=Item.objects.filter(pk=item.pk))
+        mark_new_items(writer.project, Item.objects.filter(pk=item.pk))
         changed += 1
     premise.texts, premise.drafts, premise.draft_texts = texts, {}, {}
     premise.save(update_fields=["texts", "drafts", "draft_texts"])

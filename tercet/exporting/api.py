@@ -36,7 +36,7 @@ class _NewExport(Strict):
 
 
 class Exports(ProjectView):
-    @extend_schema(request=_NewExport, responses=STARTED)
+    @extend_schema(tags=["exports"], request=_NewExport, responses=STARTED)
     def post(self, request: Request, slug: str) -> Response:
         """Make an export
 
@@ -53,7 +53,7 @@ class Download(ProjectView):
         """The file is what it is, whichever types the caller says that it accepts."""
         return super().perform_content_negotiation(request, force=True)
 
-    @extend_schema(responses={(200, "*/*"): OpenApiTypes.BINARY})
+    @extend_schema(tags=["exports"], responses={(200, "*/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, slug: str, pk: int) -> FileResponse:
         """Download an export"""
         job = get_object_or_404(Job, pk=pk, scope=self.project.scope, kind="export", state=Job.State.DONE)

@@ -97,6 +97,31 @@ def test_a_premise_that_the_files_divide_is_reported_in_every_export(project, tm
         assert "in more than one split" in splits_by_premise(project, tmp_path, release)[1]
 
 
+def test_a_file_cannot_contradict_a_split_that_a_release_assigned(project):
+    import_rows(project, finished(2))
+    make_release(project, shares=HALVES)
+    with pytest.raises(TercetError, match="A release has put this premise in train, for good"):
+        import_rows(project, finished(2, hypothesis="Another {}."), split="test")
+
+
+def test_a_file_that_divides_or_moves_a_premise_is_warned_of(project):
+    import_rows(project, finished(1), split="test")
+    import_rows(project, finished(1, premise="Premise 1."))
+    make_release(project)
+    report, _ = import_rows(project, finished(2, hypothesis="Another {}."), split="train")
+    assert [warning.text for warning in report.warnings] == [
+        "The project has this premise in test, so it will be in two splits.",
+        "Released items with this premise will move from test to train.",
+    ]
+
+
+def test_the_preview_says_how_many_released_items_would_move(project, lead):
+    import_rows(project, finished(10))
+    make_release(project)
+    page = lead.post(PAGE, {"splits": "train=70,test=30", "preview": "only"}, follow=True)
+    assert "7 items would be in another split than in the last release" in words(page)
+
+
 def test_a_file_adjudicated_with_no_project_keeps_a_premise_together(site):
     rows = finished(1, split="train") + finished(1, hypothesis="Another.", split="")
     site.run("adjudicate", write_jsonl(site.folder / "in.jsonl", rows), "--task", "nli4", "-o", "out.jsonl")

@@ -15,12 +15,15 @@ from annotate.models import Item, Slot, Vote
 from annotate.people.invites import create_invite, invite_path
 from annotate.people.members import add_member
 from annotate.people.setting_aside import choose, set_aside
+from annotate.people.voters import link_voter
 from annotate.projects import create_project
+from annotate.training.exercises import add_exercise
 from annotate.training.manual import current_manual, save_manual
+from tercet.errors import TercetError
 from tercet.exporting.datasets import gather
 from tercet.jobs import running
 from tercet.jobs.models import Job
-from tests.support import import_rows, pairs, run_jobs, words
+from tests.support import csv_rows, import_rows, pairs, run_jobs, words
 
 PROJECT = "/projects/pairs"
 API = "/api/v1/projects/pairs"
@@ -84,8 +87,55 @@ def test_a_pair_with_an_examples_texts_is_not_labelled(project, lead, caller):
     save_manual(project, text=current_manual(project).text, examples=[example])
     assert ann.vote(held, "Other").status_code == 409
     report, _ = import_rows(project, pairs(1, id="again"))
-    assert "The manual has 1 of these pairs as an example." in " ".join(report.notes)
+    assert "Volunteers are shown the answer to 1 item" in " ".join(report.notes)
     assert ann.drain() == ["Premise 1."]
+
+
+def test_a_practice_pair_ends_the_voting_on_its_texts_whatever_their_case_and_spacing(project, voters, lead):
+    texts = {"premise": "PREMISE  0. ", "hypothesis": "Hypothesis 0."}
+    add_exercise(project, kind="practice", fields=texts, label=1, reason="It may be so.")
+    assert voters["Ben"].vote(voters["Ben"].pair, "Neutral").status_code == 409
+
+
+def test_an_example_that_was_taken_out_of_the_manual_is_still_not_labelled(project, caller):
+    example = {
+        "fields": {"premise": "Súd.", "hypothesis": "Hypothesis 0."},
+        "label": "Other",
+        "reason": "No.",
+    }
+    for examples in ([example], []):
+        save_manual(project, text="A manual.", examples=examples)
+    import_rows(project, pairs(1, premise="súd.") + pairs(1, premise="Sud."))
+    assert caller("Ann").drain() == ["Sud."]
+
+
+def test_a_refill_is_no_extra_vote(project, voters, lead, caller, tmp_path):
+    extra_voters = [caller("Cyril"), caller("Dana")]
+    act(lead, "more")
+    for person in extra_voters:
+        person.drain("Contradiction")
+    set_aside(voters["Ann"].member, aside=True)
+    caller("Eva").drain("Entailment")
+    export(gather(project, format="votes"), tmp_path / "votes.csv", format="votes")
+    marked = {row["voter"] for row in csv_rows(tmp_path / "votes.csv") if row["extra_vote"] == "True"}
+    assert marked == {f"voter-{person.member.pk}" for person in extra_voters}
+    assert Item.objects.get().first_tally == "1,1,0,1"
+
+
+def test_a_name_is_not_unlinked_while_it_is_set_aside(project, voters, caller):
+    author, eva = project.members.get(name="author"), caller("Eva").member
+    link_voter(author, member=eva)
+    set_aside(eva, aside=True)
+    with pytest.raises(TercetError, match="Put them back before unlinking"):
+        link_voter(author, member=None)
+
+
+def test_correcting_a_ruled_item_says_that_the_ruling_lapses(project, lead):
+    import_rows(project, pairs(1, author=None, label="Other", gold="Yes"))
+    act(lead, "rule", label="Neutral", reason="Surely.")
+    assert "ruling, which will lapse" in words(lead.get(f"{PROJECT}/items/1/correct/"))
+    assert "The ruling on the old text has lapsed" in words(correct(lead, 1))
+    assert waiting(project) == [2]
 
 
 def test_a_ruling_lapses_when_a_vote_changes(project, voters, lead, tmp_path):

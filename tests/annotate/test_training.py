@@ -9,7 +9,7 @@ from annotate.people.invites import create_invite, invite_path
 from annotate.people.members import add_member
 from annotate.people.staffing import shortfall
 from annotate.people.voters import link_voter
-from annotate.training import admission
+from annotate.training import exercises
 from tercet.exporting.datasets import gather
 from tests.support import Caller, csv_rows, import_rows, pairs, words
 
@@ -109,7 +109,7 @@ def test_controls_look_like_any_item_count_once_and_stay_out_of_everything(proje
             == ann.vote(held[0], label).json()
             == {"label": label, "revision": 1}
         )
-    assert (len(seen), len(set(seen)), admission.control_scores(project)) == (63, 63, {ann.member.pk: (1, 3)})
+    assert (len(seen), len(set(seen)), exercises.control_scores(project)) == (63, 63, {ann.member.pk: (1, 3)})
     summary = project_summary(project)
     assert (summary.items, summary.votes, uncounted(project)["excluded"]) == (60, 180, 0)
     assert "Known" not in str(list(gather(project, make_release(project).release).snapshots()))

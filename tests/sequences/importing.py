@@ -49,7 +49,8 @@ class Importing(Study):
         if copies and self.model.items:
             items[0].premise, items[0].hypothesis = next(iter(self.model.items.values())).texts
         cells = [{name: vote.label for name, vote in item.votes.items()} for item in items]
-        self.import_file(items, cells, split=split)
+        with refused_if(any(self.model.contradicts_a_release(item.premise, split) for item in items)):
+            self.import_file(items, cells, split=split)
 
     @has_room
     @rule(premise=premises, label=labels)

@@ -42,6 +42,7 @@ class Item:
     ruled: str = ""
     released: bool = False
     split: str = ""  # once it is fixed
+    assigned: bool = False  # its split was chosen by a release
     history: int = 0  # grows with everything that a reviewer should not miss
 
     @property
@@ -138,6 +139,14 @@ class Project:
     def cannot_be_topped_up(self, item):
         closed = item.left_out or item.pending or item.final or item.example or item.wanted > USUAL
         return bool(closed) or len(self.fresh_voters(item)) < EXTRA
+
+    def contradicts_a_release(self, premise, split):
+        placed = [item for item in self.items.values() if item.premise == premise and item.split]
+        return (
+            bool(split)
+            and any(item.assigned for item in placed)
+            and all(item.split != split for item in placed)
+        )
 
     def finished(self):
         return [item for item in self.items.values() if not (item.left_out or item.pending)]

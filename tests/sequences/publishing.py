@@ -64,7 +64,9 @@ class Publishing(Study):
         for line in lines:
             item = self.model.items[line["id"]]
             item.released = True
-            item.split = self.stored(item).split
+            fixed = self.stored(item).split
+            item.assigned |= fixed != item.split
+            item.split = fixed
             assert item.split == line["split"] or not (release.shares or item.premise in homes)
             for vote in item.votes.values():
                 vote.released = True

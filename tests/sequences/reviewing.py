@@ -11,6 +11,7 @@ from hypothesis.stateful import (
 from adjudicate.items import review
 from adjudicate.items.searching import find_items
 from adjudicate.items.seen import seen_now
+from annotate.training.exercises import add_exercise
 from annotate.training.manual import current_manual, save_manual
 from tests.sequences import model
 from tests.sequences.model import LABELS
@@ -80,6 +81,15 @@ class Reviewing(Study):
 
     @has_items
     @rule(pick=picks, label=labels)
+    def add_practice_pair(self, pick, label):
+        self.did("practice pair")
+        item = choose(self.model.items.values(), pick)
+        fields = {"premise": item.premise.upper(), "hypothesis": item.hypothesis}
+        add_exercise(self.project, kind="practice", fields=fields, label=LABELS.index(label), reason="Look.")
+        self.model.show(item.texts)
+
+    @has_items
+    @rule(pick=picks, label=labels)
     def type_example(self, pick, label):
         self.did("typed example")
         item = choose(self.model.items.values(), pick)
@@ -109,12 +119,14 @@ class Reviewing(Study):
             if premise == item.premise:
                 new.file_split = item.file_split
                 new.split = item.split
+                new.assigned = item.assigned
             else:
                 homes = {other.split for other in self.model.items.values() if other.premise == premise} - {
                     ""
                 }
                 assert stored.split in (homes or {item.split})
                 new.split = stored.split
+                new.assigned = stored.split_in is not None
             self.model.add(new)
             item.excluded = item.replaced = True
             item.flagged = False

@@ -71,7 +71,8 @@ class Voters(Labelling):
             return
         others = self.model.names(name) - {name, column}
         clash = any(column in item.votes and others & item.votes.keys() for item in self.model.items.values())
-        with refused_if(name and (clash or {name, column} & self.model.aside)):
+        unlinks_aside = column in self.model.links and column in self.model.aside
+        with refused_if(unlinks_aside or (name and (clash or {name, column} & self.model.aside))):
             link_voter(self.member(column), member=self.member(name) if name else None)
             self.model.recounting -= {column, self.model.person(column)}
             self.model.links.pop(column, None)
