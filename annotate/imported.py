@@ -10,7 +10,7 @@ from annotate.tasks import Fields, Task
 
 
 class ImportedVote(NamedTuple):
-    label: int  # its place among the task's labels
+    label: int  # its index among the task's labels
     voter: str  # empty if anonymous
     by_author: bool
 
@@ -31,7 +31,7 @@ class ImportedItem:
     split: str
     votes: list[ImportedVote]
     given: Given | None
-    extras: dict[str, Any]
+    extras: dict[str, Any]  # the row's other cells, by heading
     digest: int = 0  # of the fields, to notice a repeated pair
     score: float | None = None  # the mean grade that a finished file states
     extra_votes: int = 0  # how many of `votes`, the last ones, were asked for on top of the wanted number
@@ -39,7 +39,7 @@ class ImportedItem:
 
     def __reduce__(self) -> tuple[type["ImportedItem"], tuple[Any, ...]]:
         # Three times as quick as pickle's own way with slots.
-        values = (
+        return ImportedItem, (
             self.row,
             self.id,
             self.fields,
@@ -48,8 +48,11 @@ class ImportedItem:
             self.votes,
             self.given,
             self.extras,
+            self.digest,
+            self.score,
+            self.extra_votes,
+            self.votes_left_out,
         )
-        return ImportedItem, (*values, self.digest, self.score, self.extra_votes, self.votes_left_out)
 
     def complete(self, wanted: int) -> bool:
         return bool(self.given) or len(self.votes) == wanted + self.extra_votes

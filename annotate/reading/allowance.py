@@ -14,7 +14,7 @@ from annotate.reading.report import Refusal
 # What a value counts for besides its text, and what a list or an object does besides its values.
 VALUE_BYTES = 20
 CONTAINER_BYTES = 80
-ROWS_AT_ONCE = 4000  # as many as the reader holds in memory
+ROWS_AT_ONCE = 4000  # the reader holds so many in memory, and hands them out as one batch
 
 _HEADER_BYTES = "é".__sizeof__() - 1  # what Python keeps beside a text that is not ASCII
 _ADVICE = "If it really holds that much, send it as a text file that is not compressed."

@@ -9,9 +9,8 @@ from annotate.reading.report import Report
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group(
-        "reading options", "each needed only where the file is ambiguous"
-    ).add_argument
+    group = parser.add_argument_group("reading options", "each needed only where the file is ambiguous")
+    add = group.add_argument
     add("--vote-columns", default="", metavar="A,B,C", help="the columns of votes; a list counts as several")
     add_file_options(add)
     add("--author-first", action="store_true", help="the first vote is the author's")
@@ -35,6 +34,7 @@ def add_file_options(add: Callable[..., object]) -> None:
 
 
 def reading_options(arguments: Mapping[str, Any]) -> ReadingOptions:
+    """From all that argparse made of a command's arguments."""
     return ReadingOptions(
         mapping=dict(arguments["map"]),
         vote_columns=[column.strip() for column in arguments["vote_columns"].split(",") if column.strip()],
@@ -53,8 +53,10 @@ def describe(report: Report) -> Iterator[str]:
     """The preview, as lines for a terminal."""
     yield f"{report.name}: {' '.join(report.notes)}"
     width = max(map(len, report.columns))
-    yield from (f"  {column:{width}}  →  {meaning}" for column, meaning in report.columns.items())
-    yield from (f"Warning: {report.line(warning)}" for warning in report.warnings)
+    for column, meaning in report.columns.items():
+        yield f"  {column:{width}}  →  {meaning}"
+    for warning in report.warnings:
+        yield f"Warning: {report.line(warning)}"
 
 
 def pair(text: str) -> tuple[str, str]:

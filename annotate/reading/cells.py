@@ -20,9 +20,11 @@ _UNDECIDED = frozenset({fold(UNDECIDED), "-", "-1", "nerozhodnute", "indeciso"})
 
 def word(cell: Any) -> str:
     """A short value as text. pandas turns whole numbers into 1.0 as soon as one is missing."""
-    if cell is None or cell != cell:
+    if cell is None or cell != cell:  # only NaN differs from itself
         return ""
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    return str(cell).strip()
 
 
 def _check_value(cell: Any) -> None:
@@ -75,11 +77,14 @@ def storable(cell: Any) -> Any:
 def find_label(cell: Any, task: Task) -> int | None:
     text = word(cell)
     found = task.find_label(text)
-    return task.find_label(text[:-2]) if found is None and text.endswith((".0", ",0")) else found
+    if found is None and text.endswith((".0", ",0")):  # a grade that was saved as a decimal number
+        return task.find_label(text[:-2])
+    return found
 
 
 def label(cell: Any, task: Task) -> int:
-    if (found := find_label(cell, task)) is not None:
+    found = find_label(cell, task)
+    if found is not None:
         return found
     _check_value(cell)
     text = word(cell)
@@ -103,7 +108,11 @@ def is_undecided(cell: Any) -> bool:
 
 def yes_or_no(cell: Any) -> bool | None:
     text = fold(word(cell))
-    return True if text in _YES else False if text in _NO else None
+    if text in _YES:
+        return True
+    if text in _NO:
+        return False
+    return None
 
 
 def listed(cell: Any) -> list[Any]:
@@ -112,6 +121,7 @@ def listed(cell: Any) -> list[Any]:
         return cell
     text = word(cell)
     if text.startswith("[") and text.endswith("]"):
+        # NumPy puts only spaces between the entries.
         text = re.sub(r"""(?<=['"\d])\s+(?=['"\d])""", ",", text[1:-1])
     entries = [entry.strip().strip("'\"") for entry in re.split("[,;|]", text)]
     return [None if entry in ("null", "None", "nan") else entry for entry in entries]

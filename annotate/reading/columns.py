@@ -1,22 +1,23 @@
 """Matching a file's columns to roles, by their headings or as the user says."""
 
 import re
-from typing import Any
 
 from annotate.reading import names
 from annotate.reading.options import ReadingOptions
 from annotate.reading.report import Problem, Refusal, Report
+from annotate.reading.table import Samples
 from tercet.base.text import quote, suggest
 
 
 class Columns:
     """Hands out each of a file's columns to at most one role."""
 
-    def __init__(self, samples: dict[str, list[Any]], mapping: dict[str, str]) -> None:
+    def __init__(self, samples: Samples, mapping: dict[str, str]) -> None:
         self.samples = samples
         self.mapped = {role: self.named(column) if column else "" for role, column in mapping.items()}
         chosen = [column for column in self.mapped.values() if column]
-        if twice := [column for column in chosen if chosen.count(column) > 1]:
+        twice = [column for column in chosen if chosen.count(column) > 1]
+        if twice:
             raise Refusal("This column is given two meanings.", column=twice[0], option="--map FIELD=COLUMN")
         self.free = [column for column in samples if column not in chosen]
 
@@ -43,18 +44,20 @@ class Columns:
 
     def recognise(self, role: str, usual: tuple[str, ...], *, best_first: bool = False) -> str:
         """As `take`, but by the headings alone."""
-        found = [c for name in usual for c in self.free if _stem(c) == name]
+        found = [column for name in usual for column in self.free if _stem(column) == name]
+        if not found:
+            return ""
         if best_first:
             found = [column for column in found if _stem(column) == _stem(found[0])]
-        found = [column for column in found if self.samples[column]] or found[:1]
-        if len(found) > 1:
-            rivals = " and ".join(map(quote, found))
+        filled = [column for column in found if self.samples[column]]  # an empty column is no rival
+        if len(filled) > 1:
+            rivals = " and ".join(map(quote, filled))
             raise Refusal(
                 f"The columns {rivals} could each be the {role}. Say which.", option=f"--map {role}=COLUMN"
             )
-        if found:
-            self.free.remove(found[0])
-        return found[0] if found else ""
+        chosen = filled[0] if filled else found[0]
+        self.free.remove(chosen)
+        return chosen
 
 
 def _stem(column: str) -> str:

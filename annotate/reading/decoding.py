@@ -52,7 +52,8 @@ def choose_encoding(path: Path, *, language: str, given: str) -> str:
             "(Excel uses cp1250 in Central Europe and cp1252 in Western Europe).",
             option=_OPTION,
         )
-    return codecs.lookup(min(matches, key=lambda match: match.encoding in pages).encoding).name
+    unicode_if_any = min(matches, key=lambda match: match.encoding in pages)
+    return codecs.lookup(unicode_if_any.encoding).name
 
 
 def lines(path: Path, encoding: str) -> Iterator[str]:
@@ -76,8 +77,9 @@ def whole_text(path: Path, encoding: str, *, limit: int = -1) -> str:
 
 @contextmanager
 def _opened(path: Path, encoding: str) -> Iterator[TextIO]:
+    codec = "utf-8-sig" if encoding == "utf-8" else encoding  # which drops a byte-order mark
     try:
-        with path.open(encoding="utf-8-sig" if encoding == "utf-8" else encoding, newline="") as file:
+        with path.open(encoding=codec, newline="") as file:
             yield file
     except UnicodeError:
         raise Refusal(
@@ -88,5 +90,8 @@ def _opened(path: Path, encoding: str) -> Iterator[TextIO]:
 def _sample(path: Path) -> bytes:
     with path.open("rb") as file:
         sample = file.read(_SAMPLE_BYTES) + file.readline(4 * MAX_LINE)
-        # Ending at a line break, on an even byte, cuts no character in two.
-        return sample[: len(sample) // 2 * 2] if file.read(1) else sample
+        is_whole_file = not file.read(1)
+    if is_whole_file:
+        return sample
+    # Ending at a line break, on an even byte, cuts no character in two.
+    return sample[: len(sample) // 2 * 2]

@@ -9,7 +9,7 @@ from pathlib import Path
 from annotate.reading.decoding import lines
 from annotate.reading.limits import MAX_LINE, MAX_ROW, MAX_ROWS
 from annotate.reading.report import Refusal
-from annotate.reading.table import HEADER_WITHIN, Table, find_header, grid_table
+from annotate.reading.table import HEADER_WITHIN, HeaderScore, Table, find_header, grid_table
 
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 
@@ -17,21 +17,18 @@ _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 def read_delimited(path: Path, *, encoding: str, known: frozenset[str], literal_quotes: bool) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))
     head = [line[:20_000] for line in islice(lines(path, encoding), HEADER_WITHIN)]
-    if any("\0" in line for line in head[:1]):
+    if head and "\0" in head[0]:
         raise Refusal(
             "This is not a text file, or it is UTF-16 with no byte-order mark.", option="--encoding NAME"
         )
 
-    def look(separator: str) -> tuple[tuple[int, int], int]:
-        return find_header((next(csv.reader([line], delimiter=separator)) for line in head), known)
-
-    separator = max(_SEPARATORS, key=lambda candidate: look(candidate)[0])
+    scores = {separator: _score_with(separator, head, known) for separator in _SEPARATORS}
+    separator = max(scores, key=lambda candidate: scores[candidate])
     if separator == "\t" and not literal_quotes:
-        (_, width), _ = look(separator)
-        literal_quotes = not _is_quoted(path, encoding, width)
+        literal_quotes = not _is_quoted(path, encoding, width=scores[separator].filled)
     grid = partial(_grid, path, encoding, separator, literal_quotes)
     # A title may span lines, so the header is found again among whole rows.
-    _, header = find_header(grid(), known)
+    header = find_header(grid(), known).rows_above
     table = grid_table(grid, header=header)
     titles = next(islice(grid(), header, None), [])
     if len(titles) > 1 and all(title.startswith(" ") for title in titles[1:]):
@@ -46,11 +43,18 @@ def read_delimited(path: Path, *, encoding: str, known: frozenset[str], literal_
     return table
 
 
+def _score_with(separator: str, head: list[str], known: frozenset[str]) -> HeaderScore:
+    """How good a header the file's first lines have, if this is their separator."""
+    rows = (next(csv.reader([line], delimiter=separator)) for line in head)
+    return find_header(rows, known).score
+
+
 def _line_breaks(path: Path) -> int:
+    count = 0
     with path.open("rb") as file:
-        return sum(
-            block.count(b"\n") + block.count(b"\r") for block in iter(partial(file.read, 1 << 22), b"")
-        )
+        while block := file.read(1 << 22):
+            count += block.count(b"\n") + block.count(b"\r")
+    return count
 
 
 def _grid(
@@ -96,7 +100,8 @@ def _is_quoted(path: Path, encoding: str, width: int) -> bool:
             spans_rows = spans_rows or any("\t" in cell for cell in cells)
     except Refusal:
         return False
+    if not spans_rows:
+        return True
     # Two stray quotes can pair up and swallow the cells between them. If so, every line is a whole row.
-    return not spans_rows or any(
-        len(cells) not in (0, 1, width) for cells in _grid(path, encoding, "\t", literal_quotes=True)
-    )
+    unquoted_lines = _grid(path, encoding, "\t", literal_quotes=True)
+    return any(len(cells) not in (0, 1, width) for cells in unquoted_lines)

@@ -14,7 +14,7 @@ from annotate.reading.decoding import blocks, lines, whole_text
 from annotate.reading.label_studio import is_label_studio, vote_rows
 from annotate.reading.limits import MAX_JSON_BYTES, TOO_DEEP
 from annotate.reading.report import Refusal
-from annotate.reading.table import Row, Table
+from annotate.reading.table import Cells, Row, Table
 from tercet.base.text import quote
 
 # About how many bytes Python needs for what each of these characters opens.
@@ -37,30 +37,35 @@ def read_json(
 
 
 def _is_one_document(path: Path, encoding: str, expect_lines: bool) -> bool:
-    head = [line.strip() for line in whole_text(path, encoding, limit=100_000).split("\n") if line.strip()]
-    if not head or head[0].startswith("["):
-        return bool(head)
-    return not expect_lines and (len(head) == 1 or not head[0].endswith("}"))
+    start = whole_text(path, encoding, limit=100_000)
+    head = [line.strip() for line in start.split("\n") if line.strip()]
+    if not head:
+        return False
+    if head[0].startswith("["):
+        return True
+    if expect_lines:
+        return False
+    return len(head) == 1 or not head[0].endswith("}")
 
 
 def _line_rows(path: Path, encoding: str) -> Iterator[Row]:
     for number, line in enumerate(lines(path, encoding), 1):
-        if text := line.strip().removeprefix("\ufeff"):
-            try:
-                yield number, _as_row(_DECODER.decode(text))
-            except Refusal as refusal:
-                yield number, refusal
-            except RecursionError:
-                yield number, Refusal(TOO_DEEP)
-            except ValueError as error:
-                yield (
-                    number,
-                    Refusal(f"This line is not JSON ({getattr(error, 'msg', 'a value is too large')})."),
-                )
+        text = line.strip().removeprefix("\ufeff")
+        if not text:
+            continue
+        try:
+            yield number, _as_row(_DECODER.decode(text))
+        except Refusal as refusal:
+            yield number, refusal
+        except RecursionError:
+            yield number, Refusal(TOO_DEEP)
+        except ValueError as error:
+            cause = getattr(error, "msg", "a value is too large")
+            yield number, Refusal(f"This line is not JSON ({cause}).")
 
 
 def _document_rows(document: Any) -> Iterator[Row]:
-    return enumerate(map(_as_row, _items(document)), 1)
+    return enumerate(map(_as_row, _row_values(document)), 1)
 
 
 def _document(path: Path, encoding: str, allowance: Allowance) -> Any:
@@ -95,52 +100,65 @@ def memory_to_parse(pieces: Iterable[str]) -> int:
     return widest * length + values
 
 
-def _items(document: Any) -> Iterable[Any]:
-    """A list, an object around one list, or pandas' object of columns."""
-    if not isinstance(document, dict):
-        return document if isinstance(document, list) else [document]
-    values = list(document.values())
-    if is_label_studio(document):
+def _row_values(document: Any) -> Iterable[Any]:
+    """The rows of a list, of an object around one list, or of any of the objects that pandas writes."""
+    if isinstance(document, list):
+        return document
+    if not isinstance(document, dict) or is_label_studio(document):
         return [document]
-    if document.keys() - {"index"} == {"columns", "data"} and _are_lists(
-        document["columns"], document["data"]
-    ):
-        columns = list(map(str, document["columns"]))
-        return (dict(zip(columns, row, strict=False)) if _are_lists(row) else row for row in document["data"])
-    lists = {key: v for key, v in document.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
+    has_split_keys = document.keys() - {"index"} == {"columns", "data"}
+    if has_split_keys and _are_lists(document["columns"], document["data"]):
+        return _under_headings(document["columns"], document["data"])
+    lists = [key for key, value in document.items() if _is_list_of_objects(value)]
     if len(lists) > 1:
         raise Refusal(
             f"There are several lists: {', '.join(map(quote, lists))}. Save each as a file of its own."
         )
     if lists:
-        return next(iter(lists.values()))
-    if values and all(isinstance(column, dict) and column.keys() == values[0].keys() for column in values):
-        if all(index.isdigit() for index in values[0]):
-            return ({key: column[index] for key, column in document.items()} for index in values[0])
-        return ({"id": key, **item} for key, item in document.items())
-    if values and all(isinstance(column, list) and len(column) == len(values[0]) for column in values):
+        return document[lists[0]]
+    values = list(document.values())
+    if not values:
+        return [document]
+    first = values[0]
+    if all(isinstance(value, dict) and value.keys() == first.keys() for value in values):
+        if all(index.isdigit() for index in first):  # each value is a column, by row number
+            return ({heading: column[index] for heading, column in document.items()} for index in first)
+        return ({"id": key, **cells} for key, cells in document.items())
+    if all(isinstance(value, list) and len(value) == len(first) for value in values):  # each is a column
         return (dict(zip(document, row, strict=True)) for row in zip(*values, strict=True))
     return [document]
+
+
+def _under_headings(columns: list[Any], rows: list[Any]) -> Iterator[Any]:
+    headings = [str(column) for column in columns]
+    for row in rows:
+        yield dict(zip(headings, row, strict=False)) if isinstance(row, list) else row
+
+
+def _is_list_of_objects(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > 0 and isinstance(value[0], dict)
 
 
 def _are_lists(*values: Any) -> bool:
     return all(isinstance(value, list) for value in values)
 
 
-def _as_row(value: Any) -> dict[str, Any] | Refusal:
+def _as_row(value: Any) -> Cells | Refusal:
     return value if isinstance(value, dict) else Refusal("This line is JSON, but not an object in { }.")
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object(pairs: list[tuple[str, Any]]) -> Cells:
     cells = dict(pairs)
     if len(cells) < len(pairs):
-        twice = next(key for key, times in Counter(key for key, _ in pairs).items() if times > 1)
+        counts = Counter(key for key, _ in pairs)
+        twice = next(key for key, times in counts.items() if times > 1)
         raise Refusal(f"The key {quote(twice)} is given twice.")
     return cells
 
 
 def _number(text: str) -> float | str:
-    return number if math.isfinite(number := float(text)) else text
+    number = float(text)
+    return number if math.isfinite(number) else text
 
 
 # pandas writes NaN for an empty cell.

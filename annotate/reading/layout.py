@@ -21,6 +21,12 @@ class VoteColumn:
     voter_column: str = ""  # the column that names them row by row
     by_author: bool = False
 
+    @property
+    def meaning(self) -> str:
+        if self.is_list:
+            return "list of votes, the author's first" if self.by_author else "list of votes"
+        return "author's vote" if self.by_author else "vote"
+
 
 @dataclass
 class Layout:
@@ -31,14 +37,13 @@ class Layout:
     flags: dict[str, str] = field(default_factory=dict)  # apart from the roles, as a field may be named alike
 
     def meanings(self, task: Task) -> dict[str, str]:
-        titles = {f.name: f.heading for f in task.fields} | {"label": "final label", "gold": "gold or not"}
+        """Each column that is used, with what the preview calls it."""
+        titles = {text.name: text.heading for text in task.fields}
+        titles |= {"label": "final label", "gold": "gold or not"}
         meanings = {column: titles.get(role, role) for role, column in self.roles.items()}
         meanings |= {column: VOTE_FLAGS[flag] for flag, column in self.flags.items()}
         for vote in self.votes:
-            if vote.is_list:
-                meanings[vote.column] = "list of votes" + (", the author's first" if vote.by_author else "")
-            else:
-                meanings[vote.column] = "author's vote" if vote.by_author else "vote"
+            meanings[vote.column] = vote.meaning
             if vote.voter_column:
                 meanings[vote.voter_column] = "voter's name"
         return meanings

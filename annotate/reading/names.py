@@ -1,7 +1,6 @@
 """The headings that we recognise."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
 from annotate.reading.options import ReadingOptions
@@ -24,7 +23,7 @@ ROLES = {
     "score": ("score", "meanscore", "mean", "skore", "punteggio"),
     "gold": ("gold", "isgold"),
 }  # fmt: skip
-VOTE_LISTS = ("votes", "annotatorlabels", "labels", "annotations", "hlasy", "voti")
+VOTE_LISTS: tuple[str, ...] = ("votes", "annotatorlabels", "labels", "annotations", "hlasy", "voti")
 # "Annotator 2" is somebody, whereas "label2" is only the second vote.
 PERSON = re.compile(
     r"(?:annotator|anotator|annotatore|ann|rater|coder|judge|voter|volunteer|worker|hodnotitel)"
@@ -53,9 +52,11 @@ def offset_names(task: Task) -> dict[str, tuple[str, ...]]:
 
 def known_headings(task: Task, options: ReadingOptions) -> frozenset[str]:
     """Every heading that marks a row as the header."""
-    groups: list[Iterable[str]] = [*field_names(task).values(), *ROLES.values(), VOTE_LISTS]
-    groups.append(_plain_names(*options.mapping.values(), *options.vote_columns))
-    return frozenset(name for group in groups for name in group)
+    known = set(VOTE_LISTS)
+    known.update(*field_names(task).values())
+    known.update(*ROLES.values())
+    known.update(_plain_names(*options.mapping.values(), *options.vote_columns))
+    return frozenset(known)
 
 
 def _plain_names(*names: str) -> tuple[str, ...]:

@@ -7,6 +7,8 @@ from typing import Literal
 
 @dataclass(frozen=True, kw_only=True)
 class ReadingOptions:
+    """Queued jobs store these by name. So rename none, and give a new one a default."""
+
     # A field or role, and the column that holds it. An empty name means that no column does.
     mapping: Mapping[str, str] = field(default_factory=dict)
     vote_columns: Sequence[str] = ()

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -12,7 +11,7 @@ from annotate.reading.allowance import CONTAINER_BYTES, VALUE_BYTES, Allowance
 from annotate.reading.limits import MAX_COLUMNS, TOO_MANY_COLUMNS
 from annotate.reading.parquet_size import safe_batch_size
 from annotate.reading.report import Refusal
-from annotate.reading.table import Row, Table
+from annotate.reading.table import Cells, Row, Table
 
 _DAMAGED = "This is not a Parquet file, or it is damaged."
 
@@ -32,7 +31,7 @@ def read_parquet(path: Path, allowance: Allowance) -> Table:
     classes = _class_names(schema)
 
     def rows() -> Iterator[Row]:
-        for number, cells in enumerate(_records(path, batch_size, allowance), 1):
+        for number, cells in enumerate(_decoded_rows(path, batch_size, allowance), 1):
             for column, names in classes.items():
                 cells[column] = names.get(cells[column], cells[column])
             yield number, cells
@@ -41,7 +40,7 @@ def read_parquet(path: Path, allowance: Allowance) -> Table:
     return Table(rows, notes, schema.names)
 
 
-def _records(path: Path, batch_size: int, allowance: Allowance) -> Iterator[dict[str, Any]]:
+def _decoded_rows(path: Path, batch_size: int, allowance: Allowance) -> Iterator[Cells]:
     try:
         with pq.ParquetFile(path) as file:
             for batch in file.iter_batches(batch_size):

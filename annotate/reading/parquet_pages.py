@@ -8,6 +8,11 @@ parquet.thrift in the format's specification.
 from collections.abc import Iterator
 from typing import BinaryIO, NamedTuple
 
+# Fields of a page's header.
+_PAGE_TYPE = (1,)
+_UNPACKED_SIZE = (2,)
+_PACKED_SIZE = (3,)
+
 _DICTIONARY_PAGE = 2
 _DELTA_BYTE_ARRAY = 7
 # By the type of a page: the field that holds its details, and the field of those that holds its encoding.
@@ -37,12 +42,12 @@ def pages(file: BinaryIO, *, start: int, end: int, values: int) -> Iterator[Page
         file.seek(start)
         fields: _Fields = {}
         _read_struct(file, fields, ())
-        kind, unpacked, packed = (fields.get((number,), -1) for number in (1, 2, 3))
+        kind = fields.get(_PAGE_TYPE, -1)
         details, encoding = _DETAILS.get(kind, (0, 0))
         page = Page(
             start=file.tell(),
-            packed=packed,
-            unpacked=unpacked,
+            packed=fields.get(_PACKED_SIZE, -1),
+            unpacked=fields.get(_UNPACKED_SIZE, -1),
             values=fields.get((details, 1), 0),
             is_dictionary=kind == _DICTIONARY_PAGE,
             shares_prefixes=fields.get((details, encoding)) == _DELTA_BYTE_ARRAY,
@@ -51,7 +56,8 @@ def pages(file: BinaryIO, *, start: int, end: int, values: int) -> Iterator[Page
             raise ValueError("a page has no size")
         yield page
         start = page.start + page.packed
-        values -= 0 if page.is_dictionary else page.values
+        if not page.is_dictionary:
+            values -= page.values
 
 
 def _read_struct(file: BinaryIO, fields: _Fields, path: tuple[int, ...]) -> None:
@@ -85,6 +91,7 @@ def _unsigned(file: BinaryIO) -> int:
 
 
 def _byte(file: BinaryIO) -> int:
-    if not (byte := file.read(1)):
+    byte = file.read(1)
+    if not byte:
         raise ValueError("the file ends in a page header")
     return byte[0]

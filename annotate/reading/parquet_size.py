@@ -38,8 +38,8 @@ def safe_batch_size(path: Path, file: pq.ParquetFile, allowance: Allowance) -> i
     with path.open("rb") as source:
         for group in map(file.metadata.row_group, range(file.metadata.num_row_groups)):
             chunks = [
-                _measure(source, group.column(place), file.schema.column(place), allowance)
-                for place in range(group.num_columns)
+                _measure(source, group.column(index), file.schema.column(index), allowance)
+                for index in range(group.num_columns)
             ]
             unpacked += sum(chunk.unpacked for chunk in chunks)
             values += sum(chunk.values for chunk in chunks)
@@ -50,7 +50,8 @@ def safe_batch_size(path: Path, file: pq.ParquetFile, allowance: Allowance) -> i
             largest_row = max(largest_row, reserved + sum(chunk.each_row for chunk in chunks))
             lists_by_group.append((group.num_rows, sum(chunk.all_lists for chunk in chunks)))
     allowance.check_at_once(largest_row)
-    batch_size = min(max(_BATCH_BYTES // largest_row, 1), _BATCH_ROWS)
+    rows_that_fit = max(_BATCH_BYTES // largest_row, 1)
+    batch_size = min(rows_that_fit, _BATCH_ROWS)
     # pyarrow's buffers double as they grow.
     allowance.check_whole(2 * _most_in_a_batch(lists_by_group, batch_size))
     return batch_size
@@ -98,10 +99,10 @@ def _longest_entry(source: BinaryIO, dictionary: Page, compression: str) -> int:
         except (pa.ArrowException, OSError, ValueError):
             return dictionary.unpacked  # such as Hadoop's own LZ4
     longest = 0
-    place = 0
+    offset = 0
     for _ in range(dictionary.values):
-        length = int.from_bytes(content[place : place + 4], "little")
-        place += 4 + length
+        length = int.from_bytes(content[offset : offset + 4], "little")
+        offset += 4 + length
         if length > longest:
             longest = length
     return longest
@@ -113,7 +114,7 @@ def _reserved(kind: pa.DataType, *, depth: int) -> int:
         return _reserved(kind.storage_type, depth=depth)
     if depth > MAX_DEPTH:
         raise Refusal(TOO_DEEP)
-    parts = sum(_reserved(kind.field(place).type, depth=depth + 1) for place in range(kind.num_fields))
+    parts = sum(_reserved(kind.field(index).type, depth=depth + 1) for index in range(kind.num_fields))
     if pa.types.is_fixed_size_list(kind):
         return kind.list_size * parts
     return parts or VALUE_BYTES
@@ -125,7 +126,8 @@ def _most_in_a_batch(groups: Sequence[tuple[int, int]], batch_size: int) -> int:
     first_row = 0
     for rows, size in groups:
         # A batch that lies between these two touches this group alone.
-        for batch in {first_row // batch_size, (first_row + max(rows, 1) - 1) // batch_size}:
+        last_row = first_row + max(rows, 1) - 1
+        for batch in {first_row // batch_size, last_row // batch_size}:
             by_batch[batch] = by_batch.get(batch, 0) + size
         first_row += rows
     return max(by_batch.values(), default=0)

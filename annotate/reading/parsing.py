@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotate.imported import Given, ImportedItem, ImportedVote, digest_of
 from annotate.reading import cells
 from annotate.reading.layout import Layout, VoteColumn
 from annotate.reading.report import Problem, Refusal, Report
-from annotate.reading.table import is_empty
+from annotate.reading.table import Cells, is_empty
 from annotate.reading.targets import doubt_about, locate
 from annotate.tasks import Fields, Task
 from annotate.tasks.definition import Target
@@ -30,21 +30,33 @@ def split_name(cell: Any) -> str:
     return name
 
 
+class _Grade(NamedTuple):
+    value: float
+    side: int  # the outcome that it votes for
+
+
 class RowParser:
     """Reports every fault of a row, so that one round of corrections is enough."""
 
     def __init__(self, *, task: Task, layout: Layout, split: str, report: Report) -> None:
-        self._task, self._layout, self._split, self._report = task, layout, split, report
-        self._labels: dict[str, int] = {}
+        self._task = task
+        self._layout = layout
+        self._split = split
+        self._report = report
+        self._labels: dict[str, int] = {}  # by the text of a cell, for those seen so far
+        # The row that is being parsed.
         self._row = 0
-        self._cells: dict[str, Any] = {}
+        self._cells: Cells = {}
         self._failed = False
         self.uncounted = 0  # votes that the file marks as not counted
 
-    def parse(self, row: int, row_cells: dict[str, Any]) -> ImportedItem | None:
-        self._row, self._cells, self._failed = row, row_cells, False
+    def parse(self, row: int, row_cells: Cells) -> ImportedItem | None:
+        """None if the row has a fault, which is then in the report."""
+        self._row = row
+        self._cells = row_cells
+        self._failed = False
         roles = self._layout.roles
-        record = ImportedItem(
+        item = ImportedItem(
             row=row,
             id=self._read(roles["id"], cells.name) if "id" in roles else "",
             fields={field.name: self._read(roles[field.name], cells.sentence) for field in self._task.fields},
@@ -58,23 +70,19 @@ class RowParser:
                 if not is_empty(row_cells.get(column))
             },
         )
-        if record.votes and self._flag(EXTRA_VOTE):
-            record.extra_votes = 1  # only a file with one row a vote has flags
+        if item.votes and self._flag(EXTRA_VOTE):
+            item.extra_votes = 1  # only a file with one row a vote has flags
         if "score" in roles:
-            record.score = self._read(roles["score"], self._score)
-            if record.score is not None:
-                implied = self._given_by(record.score)
-                if not record.given or (record.given.label == implied.label and "gold" not in roles):
-                    record.given = implied
+            self._add_score(item)
         for name, target in self._task.targets.items():
-            if record.fields[name] and record.fields[target.word]:
-                self._read(roles[name], partial(self._locate, target=target, fields=record.fields))
+            if item.fields[name] and item.fields[target.word]:
+                self._read(roles[name], partial(self._locate, target=target, fields=item.fields))
         if self._failed:
             return None
-        if any(str(text).startswith(_GUARDED) for text in record.fields.values()):
+        if any(str(text).startswith(_GUARDED) for text in item.fields.values()):
             self._report.warn(_GUARD_WARNING, row)
-        record.digest = digest_of(record.fields)
-        return record
+        item.digest = digest_of(item.fields)
+        return item
 
     def _read(self, column: str, reader: Callable[[Any], Any]) -> Any:
         try:
@@ -87,9 +95,13 @@ class RowParser:
     def _locate(self, cell: Any, *, target: Target, fields: Fields) -> None:
         roles = self._layout.roles
         text = cells.sentence(cell)
-        start, end = (self._cells.get(roles.get(name, "")) for name in (target.start, target.end))
-        fields[target.start], fields[target.end] = span = locate(text, fields[target.word], start, end)
-        if doubt := doubt_about(text, fields[target.word], *span):
+        word = fields[target.word]
+        start_cell = self._cells.get(roles.get(target.start, ""))
+        end_cell = self._cells.get(roles.get(target.end, ""))
+        start, end = locate(text, word, start_cell, end_cell)
+        fields[target.start] = start
+        fields[target.end] = end
+        if doubt := doubt_about(text, word, start, end):
             self._report.warn(Problem(doubt), self._row)
 
     def _own_split(self, cell: Any) -> str:
@@ -111,7 +123,9 @@ class RowParser:
         cell = self._cells.get(column.column)
         if is_empty(cell):
             return
-        voter = (self._read(column.voter_column, cells.name) if column.voter_column else "") or column.voter
+        voter = column.voter
+        if column.voter_column:
+            voter = self._read(column.voter_column, cells.name) or column.voter
         if not column.is_list:
             if self._flag("counted") is False:
                 self.uncounted += 1
@@ -119,7 +133,8 @@ class RowParser:
                 by_author = column.by_author or bool(self._flag("by_author"))
                 yield _vote(self._read(column.column, self._label), voter, by_author)
             return
-        for place, label in enumerate(self._read(column.column, self._label_list) or []):
+        labels = self._read(column.column, self._label_list) or []
+        for place, label in enumerate(labels):
             if label is not None:
                 by_author = column.by_author and place == 0
                 yield _vote(label, voter if by_author else "", by_author)
@@ -131,25 +146,40 @@ class RowParser:
     def _label_list(self, cell: Any) -> list[int | None]:
         return [None if is_empty(entry) else self._label(entry) for entry in cells.listed(cell)]
 
-    def _grades(self) -> list[tuple[float, int]]:
+    def _grades(self) -> list[_Grade]:
+        """Lowest first."""
         pairs = zip(self._task.labels, self._task.sides, strict=True)
-        return sorted((float(label.name), side) for label, side in pairs if side is not None)
+        return sorted(_Grade(float(label.name), side) for label, side in pairs if side is not None)
+
+    def _add_score(self, item: ImportedItem) -> None:
+        """A score gives the verdict, unless the file states another label, or says whether the item is gold."""
+        roles = self._layout.roles
+        item.score = self._read(roles["score"], self._score)
+        if item.score is None:
+            return
+        implied = self._given_by(item.score)
+        if not item.given or (item.given.label == implied.label and "gold" not in roles):
+            item.given = implied
 
     def _score(self, cell: Any) -> float | None:
-        score, grades = cells.number(cell), self._grades()
-        if score is not None and not grades[0][0] <= score <= grades[-1][0]:
-            raise Refusal(f"{score:g} is not between the grades {grades[0][0]:g} and {grades[-1][0]:g}.")
+        score = cells.number(cell)
+        if score is None:
+            return None
+        grades = self._grades()
+        lowest = grades[0].value
+        highest = grades[-1].value
+        if not lowest <= score <= highest:
+            raise Refusal(f"{score:g} is not between the grades {lowest:g} and {highest:g}.")
         return score
 
     def _given_by(self, score: float) -> Given:
         """A score between the grades of two sides belongs to neither. One between any two grades is not gold."""
-        below = max(grade for grade in self._grades() if grade[0] <= score)
-        above = min(grade for grade in self._grades() if grade[0] >= score)
-        return (
-            Given("undecided", None)
-            if below[1] != above[1]
-            else Given("gold" if below == above else "majority", below[1])
-        )
+        grades = self._grades()
+        below = max(grade for grade in grades if grade.value <= score)
+        above = min(grade for grade in grades if grade.value >= score)
+        if below.side != above.side:
+            return Given("undecided", None)
+        return Given("gold" if below == above else "majority", below.side)
 
     def _given(self) -> Given | None:
         roles = self._layout.roles
@@ -157,24 +187,26 @@ class RowParser:
         if is_empty(cell):
             return None
         undecided = cells.is_undecided(cell) and cells.find_label(cell, self._task.judged) is None
-
-        def is_gold(flag: Any) -> bool:
-            if is_empty(flag) and not undecided:
-                self._report.warn(Problem("An empty cell is read as No.", roles["gold"]), self._row)
-            answer = False if is_empty(flag) else cells.yes_or_no(flag)
-            if answer is None:
-                raise Refusal(f"{quote(cells.word(flag))} is neither Yes nor No.")
-            if answer and undecided:
-                raise Refusal("An undecided item cannot be gold.")
-            return answer
-
-        gold = self._read(roles["gold"], is_gold) if "gold" in roles else True
+        gold = True
+        if "gold" in roles:
+            gold = self._read(roles["gold"], partial(self._is_gold, undecided=undecided))
         if undecided:
             return Given("undecided", None)
-        return Given(
-            "gold" if gold else "majority",
-            self._read(roles["label"], partial(cells.label, task=self._task.judged)),
-        )
+        label = self._read(roles["label"], partial(cells.label, task=self._task.judged))
+        return Given("gold" if gold else "majority", label)
+
+    def _is_gold(self, cell: Any, *, undecided: bool) -> bool:
+        if is_empty(cell):
+            if not undecided:
+                warning = Problem("An empty cell is read as No.", self._layout.roles["gold"])
+                self._report.warn(warning, self._row)
+            return False
+        answer = cells.yes_or_no(cell)
+        if answer is None:
+            raise Refusal(f"{quote(cells.word(cell))} is neither Yes nor No.")
+        if answer and undecided:
+            raise Refusal("An undecided item cannot be gold.")
+        return answer
 
 
 def _true_or_false(cell: Any) -> bool | None:

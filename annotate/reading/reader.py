@@ -2,7 +2,7 @@
 
 import pickle
 import tempfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from annotate.imported import ImportedItem, voter_key
 from annotate.reading import cells
+from annotate.reading.allowance import ROWS_AT_ONCE
 from annotate.reading.formats import open_table
 from annotate.reading.limits import MAX_NAME
 from annotate.reading.merging import merge_rows
@@ -18,13 +19,11 @@ from annotate.reading.options import ReadingOptions
 from annotate.reading.parsing import RowParser, split_name
 from annotate.reading.recognition import understand
 from annotate.reading.report import Problem, Refusal, Report
-from annotate.reading.table import Table, sample_columns
+from annotate.reading.table import Samples, Table, sample_columns
 from annotate.tasks import Task
 from annotate.tasks.definition import EXTRA_VOTES
 from annotate.tasks.headings import EXTRA_VOTE
 from tercet.base.text import counted, quote
-
-_BATCH = 4000
 
 
 @dataclass(frozen=True)
@@ -74,11 +73,11 @@ def read_items(
                 language=language,
                 options=options,
             )
-            records = _records(
+            items = _checked_items(
                 table, ids, task=task, wanted=votes or task.votes, options=options, report=report
             )
             with (scratch / "items").open("wb") as spool:
-                while batch := list(islice(records, _BATCH)):
+                while batch := list(islice(items, ROWS_AT_ONCE)):
                     pickle.dump(batch, spool)
         except Refusal as refusal:
             report.error(refusal.problem, refusal.row)
@@ -88,7 +87,7 @@ def read_items(
         yield Reading(report, ids, scratch / "items")
 
 
-def describe_columns(table: Table, report: Report) -> dict[str, list]:
+def describe_columns(table: Table, report: Report) -> Samples:
     """Sample a table's columns, and note them in the report."""
     report.notes += table.notes
     for warning in table.warnings:
@@ -105,13 +104,16 @@ def describe_columns(table: Table, report: Report) -> dict[str, list]:
         if len(column) > MAX_NAME:
             raise Refusal(f"A heading is over {MAX_NAME} characters long. Does the file have a header?")
     report.columns = dict.fromkeys(samples, "")
-    report.examples = {
-        column: quote(str(values[0]))[1:-1] if values else "" for column, values in samples.items()
-    }
+    report.examples = {column: _example(values) for column, values in samples.items()}
     return samples
 
 
-def _records(
+def _example(values: Sequence[object]) -> str:
+    """The first value, shortened as for a message, but without the quotation marks."""
+    return quote(str(values[0]))[1:-1] if values else ""
+
+
+def _checked_items(
     table: Table,
     first_row_of_id: dict[str, int],
     *,
@@ -120,35 +122,36 @@ def _records(
     options: ReadingOptions,
     report: Report,
 ) -> Iterator[ImportedItem]:
-    layout = understand(
-        describe_columns(table, report), task=task, wanted=wanted, options=options, report=report
-    )
+    samples = describe_columns(table, report)
+    layout = understand(samples, task=task, wanted=wanted, options=options, report=report)
     report.columns |= dict.fromkeys(layout.extras, "extra") | layout.meanings(task)
     parser = RowParser(task=task, layout=layout, split=split_name(options.split), report=report)
-    records: Iterable[ImportedItem] = _parsed(table, parser, report)
+    items: Iterable[ImportedItem] = _parsed(table, parser, report)
     is_export = {"counted", "by_author"} <= layout.flags.keys()
     if layout.row_per_vote:
         report.notes.append("Each row is one vote.")
-        records = merge_rows(records, author_first=options.author_first, trust_ids=is_export, report=report)
+        items = merge_rows(items, author_first=options.author_first, trust_ids=is_export, report=report)
     if parser.uncounted:
         report.notes.append(
             f"Left out: {counted(parser.uncounted, 'vote')} marked as not counted (set aside or surplus)."
         )
     first_row_of_pair: dict[int, int] = {}
     left_out = 0
-    for record in records:
-        if record.id and (first := first_row_of_id.setdefault(record.id, record.row)) != record.row:
-            text = f"The id {quote(record.id)} is also in row {first}. Change one, or say that no column is the id."
-            report.error(Problem(text, layout.roles["id"], "--map id="), record.row)
-        if (first := first_row_of_pair.setdefault(record.digest, record.row)) != record.row:
-            report.warn(Problem(f"This repeats the pair in row {first}. Both are kept."), record.row)
+    for item in items:
+        first = first_row_of_id.setdefault(item.id, item.row) if item.id else item.row
+        if first != item.row:
+            text = f"The id {quote(item.id)} is also in row {first}. Change one, or say that no column is the id."
+            report.error(Problem(text, layout.roles["id"], "--map id="), item.row)
+        first = first_row_of_pair.setdefault(item.digest, item.row)
+        if first != item.row:
+            report.warn(Problem(f"This repeats the pair in row {first}. Both are kept."), item.row)
         if options.first_votes:
-            _keep_first_votes(record, wanted)
-            left_out += record.votes_left_out
-        _check_vote_count(record, wanted=wanted, is_export=is_export, report=report)
-        _check_voters(record, wanted=wanted, report=report)
-        report.count(record.complete(wanted), len(record.votes))
-        yield record
+            _keep_first_votes(item, wanted)
+            left_out += item.votes_left_out
+        _check_vote_count(item, wanted=wanted, is_export=is_export, report=report)
+        _check_voters(item, wanted=wanted, report=report)
+        report.count(item.complete(wanted), len(item.votes))
+        yield item
     if left_out:
         report.notes.append(f"Left out: {counted(left_out, 'vote')} after the first {wanted} of an item.")
 
@@ -157,24 +160,27 @@ def _parsed(table: Table, parser: RowParser, report: Report) -> Iterator[Importe
     for row, row_cells in table.rows():
         if isinstance(row_cells, Refusal):
             report.error(row_cells.problem, row)
-        elif record := parser.parse(row, row_cells):
-            yield record
+            continue
+        item = parser.parse(row, row_cells)
+        if item is not None:
+            yield item
 
 
-def _keep_first_votes(record: ImportedItem, wanted: int) -> None:
-    record.votes_left_out = max(0, len(record.votes) - wanted)
-    record.extra_votes = max(0, record.extra_votes - record.votes_left_out)
-    del record.votes[wanted:]
+def _keep_first_votes(item: ImportedItem, wanted: int) -> None:
+    item.votes_left_out = max(0, len(item.votes) - wanted)
+    item.extra_votes = max(0, item.extra_votes - item.votes_left_out)
+    del item.votes[wanted:]
 
 
-def _check_vote_count(record: ImportedItem, *, wanted: int, is_export: bool, report: Report) -> None:
+def _check_vote_count(item: ImportedItem, *, wanted: int, is_export: bool, report: Report) -> None:
     """An item has at most the wanted number of votes, or else exactly that number and the extra ones."""
-    total, extra = len(record.votes), record.extra_votes
+    total = len(item.votes)
+    extra = item.extra_votes
     if total <= wanted:
         if extra:
             text = f"Votes that are marked as extra count as ordinary ones here, because {wanted} are wanted."
-            report.warn(Problem(text), record.row)
-            record.extra_votes = 0
+            report.warn(Problem(text), item.row)
+            item.extra_votes = 0
         return
     if extra == EXTRA_VOTES and total == wanted + extra:
         return
@@ -189,14 +195,14 @@ def _check_vote_count(record: ImportedItem, *, wanted: int, is_export: bool, rep
             f" If {EXTRA_VOTES} of them were extra votes, export the file again, or mark them with True in a "
             f"column {quote(EXTRA_VOTE)}."
         )
-    report.error(Problem(text, option="--first-votes"), record.row)
+    report.error(Problem(text, option="--first-votes"), item.row)
 
 
-def _check_voters(record: ImportedItem, *, wanted: int, report: Report) -> None:
-    votes = record.votes[: wanted + EXTRA_VOTES]  # any more are refused already
+def _check_voters(item: ImportedItem, *, wanted: int, report: Report) -> None:
+    votes = item.votes[: wanted + EXTRA_VOTES]  # any more are refused already
     voters = [voter_key(vote.voter) for vote in votes if vote.voter]
     if len(set(voters)) < len(voters):
         twice = next(voter for voter in voters if voters.count(voter) > 1)
         report.error(
-            Problem(f"{quote(twice)} has two votes here. Each must come from a different person."), record.row
+            Problem(f"{quote(twice)} has two votes here. Each must come from a different person."), item.row
         )

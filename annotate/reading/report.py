@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from tercet.base.text import counted, quote
 from tercet.errors import TercetError
@@ -29,10 +28,34 @@ class Refusal(Exception):
         self.row = row
 
 
-class Finding(NamedTuple):
+class FindingJson(TypedDict):
     where: str
     text: str
     option: str
+
+
+class ReportJson(TypedDict):
+    """A report as jobs store it and the API sends it."""
+
+    name: str
+    notes: list[str]
+    columns: list[list[str]]  # each heading, what it was taken for, and its first value
+    contents: str
+    item_count: int
+    complete: int
+    errors: list[FindingJson]
+    warnings: list[FindingJson]
+
+
+class Finding(NamedTuple):
+    """A problem, with the rows and the column that have it."""
+
+    where: str
+    text: str
+    option: str
+
+    def as_json(self) -> FindingJson:
+        return {"where": self.where, "text": self.text, "option": self.option}
 
 
 @dataclass
@@ -59,9 +82,11 @@ class Report:
         self._warnings.setdefault(problem, []).append(row)
 
     def count(self, complete: bool, votes: int, *, sign: int = 1) -> None:
+        """Count one item in, or with a sign of -1 out again."""
         self.items += sign
         self.votes += sign * votes
-        self.complete += sign * complete
+        if complete:
+            self.complete += sign
 
     def check(self) -> None:
         if self._errors:
@@ -79,7 +104,7 @@ class Report:
     def contents(self) -> str:
         return f"{counted(self.items, 'item')} with {counted(self.votes, 'vote')}"
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> ReportJson:
         return {
             "name": self.name,
             "notes": self.notes,
@@ -87,13 +112,14 @@ class Report:
             "contents": self.contents,
             "item_count": self.items,
             "complete": self.complete,
-            "errors": [finding._asdict() for finding in self.errors],
-            "warnings": [finding._asdict() for finding in self.warnings],
+            "errors": [finding.as_json() for finding in self.errors],
+            "warnings": [finding.as_json() for finding in self.warnings],
         }
 
     def line(self, finding: Finding) -> str:
         where = f"{self.name}, {finding.where}" if finding.where else self.name
-        return f"{where}: {finding.text}{f' Option: {finding.option}' if finding.option else ''}"
+        option = f" Option: {finding.option}" if finding.option else ""
+        return f"{where}: {finding.text}{option}"
 
 
 class ReadError(TercetError):
@@ -110,17 +136,33 @@ class ReadError(TercetError):
 
 
 def _findings(problems: dict[Problem, list[int]]) -> list[Finding]:
-    located = []
+    """In the order of their first rows."""
+    by_first_row: dict[int, list[Finding]] = {}
     for problem, rows in problems.items():
-        for group in [rows] if len(rows) > _LISTED_SINGLY else [[row] for row in rows]:
-            where = [f"row{'s' if len(group) > 1 else ''} {', '.join(_ranges(group))}"] if group[0] else []
-            if problem.column:
-                where.append(f"column {quote(problem.column)}")
-            located.append((group[0], Finding(", ".join(where), problem.text, problem.option)))
-    return [finding for _, finding in sorted(located, key=lambda pair: pair[0])]
+        groups = [rows] if len(rows) > _LISTED_SINGLY else [[row] for row in rows]
+        for group in groups:
+            finding = Finding(_where(group, problem.column), problem.text, problem.option)
+            by_first_row.setdefault(group[0], []).append(finding)
+    return [finding for row in sorted(by_first_row) for finding in by_first_row[row]]
+
+
+def _where(rows: list[int], column: str) -> str:
+    """Row 0 stands for the whole file."""
+    parts = []
+    if rows[0]:
+        noun = "rows" if len(rows) > 1 else "row"
+        parts.append(f"{noun} {', '.join(_ranges(rows))}")
+    if column:
+        parts.append(f"column {quote(column)}")
+    return ", ".join(parts)
 
 
 def _ranges(rows: list[int]) -> Iterator[str]:
-    for _, pairs in groupby(enumerate(sorted(set(rows))), key=lambda pair: pair[1] - pair[0]):
-        run = [row for _, row in pairs]
-        yield str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}"
+    spans: list[list[int]] = []
+    for row in sorted(set(rows)):
+        if spans and spans[-1][-1] == row - 1:
+            spans[-1].append(row)
+        else:
+            spans.append([row])
+    for span in spans:
+        yield str(span[0]) if len(span) == 1 else f"{span[0]}–{span[-1]}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotate.reading.limits import MAX_COLUMNS, MAX_ROWS, TOO_MANY_COLUMNS, TOO_MANY_ROWS
 from annotate.reading.names import plain
@@ -12,8 +12,24 @@ from annotate.reading.report import Problem, Refusal
 HEADER_WITHIN = 50  # rows
 _SAMPLE_SIZE = 300
 
-# A row that could not be split into cells carries the reason in their place.
-Row = tuple[int, dict[str, Any] | Refusal]
+# One row of a user's file, by heading. It may hold whatever its format can.
+Cells = dict[str, Any]
+# A row's number and its cells. One that could not be split into cells carries the reason in their place.
+Row = tuple[int, Cells | Refusal]
+# Each column's first cells that are not empty, by heading.
+Samples = dict[str, list[Any]]
+
+
+class HeaderScore(NamedTuple):
+    """How much a row looks like a header. Equal cells count once."""
+
+    recognised: int  # cells that are headings which we know
+    filled: int  # cells that are not empty
+
+
+class Header(NamedTuple):
+    score: HeaderScore
+    rows_above: int
 
 
 @dataclass
@@ -38,9 +54,9 @@ def is_empty(cell: Any) -> bool:
     return cell is None or cell == [] or cell != cell  # NaN is how pandas leaves a cell empty
 
 
-def sample_columns(table: Table) -> dict[str, list[Any]]:
+def sample_columns(table: Table) -> Samples:
     """Each column with its first values. It may read the whole file, as a column can begin anywhere."""
-    samples: dict[str, list[Any]] = {heading: [] for heading in table.headings}
+    samples: Samples = {heading: [] for heading in table.headings}
     full: set[str] = set()
     for count, (_, cells) in enumerate(table.rows(), 1):
         if count > MAX_ROWS:
@@ -60,19 +76,20 @@ def sample_columns(table: Table) -> dict[str, list[Any]]:
     return samples
 
 
-def find_header(grid: Iterable[Sequence[str]], known: frozenset[str]) -> tuple[tuple[int, int], int]:
-    """How much the best row looks like a header, and its index. Titles and notes may stand above it."""
-    scores = [
-        (len({plain(cell[:100]) for cell in cells} & known), len({cell for cell in cells if cell.strip()}))
-        for cells in map(set, islice(grid, HEADER_WITHIN))
-    ]
+def find_header(grid: Iterable[Sequence[str]], known: frozenset[str]) -> Header:
+    """The first row with the most known headings, or with none the fullest. Titles and notes may stand above it."""
+    scores = [_header_score(set(cells), known) for cells in islice(grid, HEADER_WITHIN)]
     if not scores:
-        return (0, 0), 0
-    if not any(recognised for recognised, _ in scores):
-        return max(scores), scores.index(max(scores))
-    best = max(recognised for recognised, _ in scores)
-    index = next(index for index, score in enumerate(scores) if score[0] == best)
-    return scores[index], index
+        return Header(HeaderScore(0, 0), 0)
+    recognised = [score.recognised for score in scores]
+    index = recognised.index(max(recognised)) if any(recognised) else scores.index(max(scores))
+    return Header(scores[index], index)
+
+
+def _header_score(cells: set[str], known: frozenset[str]) -> HeaderScore:
+    spellings = {plain(cell[:100]) for cell in cells}
+    filled = [cell for cell in cells if cell.strip()]
+    return HeaderScore(recognised=len(spellings & known), filled=len(filled))
 
 
 def grid_table(grid: Callable[[], Iterator[Sequence[Any]]], *, header: int) -> Table:
@@ -90,15 +107,17 @@ def grid_table(grid: Callable[[], Iterator[Sequence[Any]]], *, header: int) -> T
                 cause = f"This row has {len(cells)} cells and the header has {len(headings)}."
                 yield number, Refusal(f"{cause} A text that holds the separator needs quotes around it.")
 
-    return Table(rows, [f"The header is in row {header + 1}."] if header else [], headings)
+    notes = [f"The header is in row {header + 1}."] if header else []
+    return Table(rows, notes, headings)
 
 
 def _unique_headings(titles: Sequence[str]) -> list[str]:
     if len(titles) > MAX_COLUMNS:
         raise Refusal(TOO_MANY_COLUMNS)
     headings: list[str] = []
-    for place, title in enumerate(titles, 1):
-        heading = base = title.strip() or f"(column {place})"
+    for number, title in enumerate(titles, 1):
+        base = title.strip() or f"(column {number})"
+        heading = base
         copy = 1
         while heading in headings:
             copy += 1

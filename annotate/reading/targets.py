@@ -13,11 +13,11 @@ from tercet.base.text import fold, quote
 def locate(text: str, word: str, start: Any, end: Any) -> tuple[int, int]:
     if is_empty(start) and is_empty(end):
         return _find(text, word.strip())
-    numbers = [re.fullmatch(r"([0-9]{1,6})(?:[.,]0+)?", cells.word(cell)) for cell in (start, end)]
-    if not (numbers[0] and numbers[1]):
+    first = _offset(start)
+    last = _offset(end)
+    if first is None or last is None:
         given = " and ".join(quote(cells.word(cell)) for cell in (start, end))
         raise Refusal(f"The offsets {given} must both be whole numbers, or both be empty.")
-    first, last = int(numbers[0][1]), int(numbers[1][1])
     if not first < last <= len(text):
         raise Refusal(f"The offsets {first} to {last} mark nothing in this text of {len(text)} characters.")
     marked = text[first:last]
@@ -37,6 +37,11 @@ def doubt_about(text: str, word: str, start: int, end: int) -> str:
     if fold(marked)[:1] != fold(word.strip())[:1] and _occurrences(text, word.strip()):
         return f"The offsets mark {quote(marked)}, though {quote(word)} is in the sentence."
     return ""
+
+
+def _offset(cell: Any) -> int | None:
+    number = re.fullmatch(r"([0-9]{1,6})(?:[.,]0+)?", cells.word(cell))
+    return int(number[1]) if number else None
 
 
 def _find(text: str, word: str) -> tuple[int, int]:
@@ -59,5 +64,17 @@ def _splits_word(text: str, at: int) -> bool:
     """Only scripts with letter case are judged: the others join particles to words, or write no spaces."""
     if not 0 < at < len(text):
         return False
-    before, after = (character.upper() != character.lower() for character in text[at - 1 : at + 1])
-    return "\u0300" <= text[at] <= "\u036f" or (after and (before or "\u0300" <= text[at - 1] <= "\u036f"))
+    before = text[at - 1]
+    after = text[at]
+    if _is_accent(after):
+        return True
+    return _has_case(after) and (_has_case(before) or _is_accent(before))
+
+
+def _has_case(character: str) -> bool:
+    return character.upper() != character.lower()
+
+
+def _is_accent(character: str) -> bool:
+    """A combining one, which belongs to the letter before it."""
+    return "\u0300" <= character <= "\u036f"

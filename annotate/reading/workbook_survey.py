@@ -22,6 +22,8 @@ _ROW_BYTES = 100
 _COPIES_OF_A_TEXT = 2
 _TAG_BYTES = 40  # a tag takes time to read, so it counts as this much more of the unpacked size
 _DIGITS = "0123456789"
+# calamine would take a workbook that holds one of these for another format, which is not surveyed.
+_OTHER_FORMATS = frozenset({"content.xml", "xl/workbook.bin"})
 
 
 class _Part:
@@ -78,7 +80,11 @@ class _SharedStrings(_Part):
 
 
 class _Sheet(_Part):
-    """Rows and columns count from 1."""
+    """Rows and columns count from 1.
+
+    A cell is a tag `c`, which holds its value in `v`, an inline text in `is` and a formula in `f`. Its type is
+    `s` for a shared string, `str` for a formula's text and `e` for an error.
+    """
 
     def __init__(self, shared_sizes: "array[int]") -> None:
         super().__init__()
@@ -97,7 +103,8 @@ class _Sheet(_Part):
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         self.depth += 1
-        self._tag = tag = _local(tag)
+        tag = _local(tag)
+        self._tag = tag
         if tag == "c":
             if reference := attributes.get("r"):
                 letters = reference.rstrip(_DIGITS)
@@ -157,11 +164,8 @@ class Survey:
         self._tags = 0
         self._memory = 0
         self._files = {info.filename.replace("\\", "/").lower(): info for info in archive.infolist()}
-        # calamine would take these for other formats, which are not surveyed.
-        if len(self._files) < len(archive.infolist()) or self._files.keys() & {
-            "content.xml",
-            "xl/workbook.bin",
-        }:
+        has_name_twice = len(self._files) < len(archive.infolist())
+        if has_name_twice or self._files.keys() & _OTHER_FORMATS:
             raise ValueError("not a plain .xlsx")
         sheets = _Index("sheet")
         links = _Index("Relationship")
@@ -243,12 +247,15 @@ def _local(name: str) -> str:
 def _column_number(letters: str) -> int:
     if not (letters.isascii() and letters.isalpha() and len(letters) <= 3):
         raise ValueError("not a column")
-    return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters.upper())))
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number
 
 
 def _column_letters(number: int) -> str:
     letters = ""
     while number:
         number, letter = divmod(number - 1, 26)
-        letters = chr(65 + letter) + letters
+        letters = chr(ord("A") + letter) + letters
     return letters

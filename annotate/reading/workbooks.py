@@ -58,17 +58,19 @@ def _candidates(book: CalamineWorkbook, wanted: str) -> list[str]:
 
 
 def _choose_sheet(sheets: dict[str, CalamineSheet], known: frozenset[str]) -> tuple[str, int]:
+    """The sheet's name, and the index of its header row."""
     headers = {name: find_header(_head(sheet), known) for name, sheet in sheets.items()}
     # A sheet of notes may happen to hold one of our words, but hardly two in a row.
-    tables = [name for name, ((recognised, _), _) in headers.items() if recognised > 1]
-    tables = tables or [name for name, ((_, filled), _) in headers.items() if filled]
+    tables = [name for name, header in headers.items() if header.score.recognised > 1]
+    if not tables:
+        tables = [name for name, header in headers.items() if header.score.filled]
     if not tables:
         raise Refusal("This file is empty.")
     if len(tables) > 1:
         raise Refusal(
             f"The sheets {' and '.join(map(quote, tables))} could each be meant. Say which.", option=_OPTION
         )
-    return tables[0], headers[tables[0]][1]
+    return tables[0], headers[tables[0]].rows_above
 
 
 def _head(sheet: CalamineSheet) -> Iterator[list[str]]:

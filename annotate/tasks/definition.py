@@ -75,7 +75,8 @@ class Label(_Part):
 
     @property
     def spellings(self) -> set[str]:
-        names = [self.name, self.heading, *self.aliases, *(t.name for t in self.translations.values())]
+        translated = [translation.name for translation in self.translations.values()]
+        names = [self.name, self.heading, *self.aliases, *translated]
         return {fold(name) for name in names}
 
 
@@ -107,19 +108,25 @@ class Prompt(_Part):
         used = set(_PLACEHOLDER.findall(self.template))
         if unknown := used - set(task.value_names):
             raise ValueError(f"the template names {{{{{min(unknown)}}}}}, which is not a field")
-        if missing := [field.name for field in task.fields if field.name not in used]:
+        missing = [field.name for field in task.fields if field.name not in used]
+        if missing:
             raise ValueError(f"the template leaves out {{{{{missing[0]}}}}}, so the model would never see it")
-        if re.search(
-            r"\{[{%]", _PLACEHOLDER.sub("", self.template) + self.description + str(self.choices)[1:]
-        ):
+        choices_text = str(self.choices)[1:]  # without the dictionary's own brace
+        other_text = _PLACEHOLDER.sub("", self.template) + self.description + choices_text
+        if re.search(r"\{[{%]", other_text):
             raise ValueError("only the template may hold {{ }}, and only around a field's name")
         choices = [choice.strip() for choice in self.choices.values()]
-        if set(self.choices) != set(task.label_names) or not all(choices) or len(set(choices)) < len(choices):
+        has_repeats = len(set(choices)) < len(choices)
+        if set(self.choices) != set(task.label_names) or not all(choices) or has_repeats:
             raise ValueError(f"each of {', '.join(task.label_names)} needs a choice, and no two the same")
 
 
 class Task(_Part):
-    """A validated task definition. docs/tasks.md describes each key."""
+    """A validated task definition. docs/tasks.md describes each key.
+
+    A project stores it as JSON, and that text goes into the checksum of every release. So the names and the
+    order of the keys, here and in its parts, are a stored form.
+    """
 
     format: Annotated[int, pydantic.Field(ge=1, le=1)] = 1
     name: Annotated[str, StringConstraints(pattern=r"^[a-zA-Z0-9][a-zA-Z0-9_-]{0,49}$")]
@@ -157,9 +164,9 @@ class Task(_Part):
     def score(self, tally: Sequence[int]) -> float | None:
         """The mean grade, unless someone could not decide."""
         votes = [label for label, count in zip(self.labels, tally, strict=True) for _ in range(count)]
-        return (
-            fmean(float(vote.name) for vote in votes) if votes and all(vote.side for vote in votes) else None
-        )
+        if not votes or not all(vote.side for vote in votes):
+            return None
+        return fmean(float(vote.name) for vote in votes)
 
     @cached_property
     def targets(self) -> dict[str, Target]:
@@ -180,10 +187,10 @@ class Task(_Part):
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
-        """Each label's key: its own, or else its place on the number row. Labels that are digits are their own."""
+        """Each label's key: its own, or else 1, 2 and so on along the number row. A digit is its own key."""
         if all(len(name) == 1 and name in "0123456789" for name in self.label_names):
             return tuple(label.key or label.name for label in self.labels)
-        return tuple(label.key or str((place + 1) % 10) for place, label in enumerate(self.labels))
+        return tuple(label.key or str(number % 10) for number, label in enumerate(self.labels, 1))
 
     @cached_property
     def export_columns(self) -> dict[str, str]:
@@ -193,10 +200,10 @@ class Task(_Part):
 
     @cached_property
     def _label_by_spelling(self) -> dict[str, int]:
-        return {spelling: place for place, label in enumerate(self.labels) for spelling in label.spellings}
+        return {spelling: index for index, label in enumerate(self.labels) for spelling in label.spellings}
 
     def find_label(self, text: str) -> int | None:
-        """The place of the label with this name, alias or translation, in any letter case."""
+        """The index of the label with this name, alias or translation, in any letter case."""
         return self._label_by_spelling.get(fold(text.strip()))
 
     def starter_manual(self, language: str) -> Manual:
@@ -208,44 +215,65 @@ class Task(_Part):
         """`labels: [Yes, No]` is short for `labels: [{name: Yes}, {name: No}]`; fields likewise."""
         if not isinstance(data, dict):
             return data
-        return data | {
-            key: [{"name": part} if isinstance(part, str) else part for part in data[key]]
-            for key in ("fields", "labels")
-            if isinstance(data.get(key), list)
-        }
+        spelt_out = dict(data)
+        for key in ("fields", "labels"):
+            if isinstance(data.get(key), list):
+                spelt_out[key] = [{"name": part} if isinstance(part, str) else part for part in data[key]]
+        return spelt_out
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        names, texts = self.value_names, {field.name for field in self.fields}
-        if any(target.word not in texts - self.targets.keys() for target in self.targets.values()):
+        self._check_targets()
+        self._check_grades()
+        for prompt in self.prompts.values():
+            prompt.check(self.judged)
+        self._check_names()
+        self._check_export()
+        self._check_examples()
+        return self
+
+    def _check_targets(self) -> None:
+        unmarked = {field.name for field in self.fields} - self.targets.keys()
+        if any(target.word not in unmarked for target in self.targets.values()):
             raise ValueError("a target's word must be another of the task's fields")
-        graded = [label for label in self.labels if label.side]
-        if (self.rule == "graded") != (len(self.outcomes) > 1) or bool(graded) != bool(self.outcomes):
+
+    def _check_grades(self) -> None:
+        grades = [label for label in self.labels if label.side]
+        is_graded = self.rule == "graded"
+        has_outcomes_to_choose = len(self.outcomes) > 1
+        if is_graded != has_outcomes_to_choose or bool(grades) != bool(self.outcomes):
             raise ValueError("the graded rule, two or more outcomes and labels with a side go together")
         outcomes = [outcome.name for outcome in self.outcomes]
-        if any(label.side not in outcomes or not label.name.isdecimal() for label in graded):
+        if any(label.side not in outcomes or not label.name.isdecimal() for label in grades):
             raise ValueError(
                 "a label with a side must be named by its grade, and the side must be an outcome"
             )
-        for prompt in self.prompts.values():
-            prompt.check(self.judged)
-        _refuse_repeats("field name", [*names, *ITEM_VALUES, "author", "voter", "votes"], "or is reserved")
+
+    def _check_names(self) -> None:
+        reserved = [*ITEM_VALUES, "author", "voter", "votes"]
+        spellings = [spelling for label in self.labels for spelling in label.spellings]
+        _refuse_repeats("field name", [*self.value_names, *reserved], "or is reserved")
         _refuse_repeats("field title", [field.heading for field in self.fields])
-        _refuse_repeats("label name or alias", [s for label in self.labels for s in label.spellings])
+        _refuse_repeats("label name or alias", spellings)
         _refuse_repeats("key", [*self.keys, *_PAGE_KEYS], "or is taken by undo, skip or the manual")
         if self.find_label(UNDECIDED) is not None:
             raise ValueError(f"{UNDECIDED} is an outcome and cannot be a label")
+
+    def _check_export(self) -> None:
+        values = [*self.value_names, *ITEM_VALUES]
         for heading, value in self.export.items():
-            if value not in (*names, *ITEM_VALUES):
-                known = ", ".join([*names, *ITEM_VALUES])
+            if value not in values:
+                known = ", ".join(values)
                 raise ValueError(f'the export column "{heading}" shows "{value}", which is none of: {known}')
+
+    def _check_examples(self) -> None:
+        texts = {field.name for field in self.fields}
         for manual in self.manual.values():
             for example in manual.examples:
                 if set(example.fields) != texts or example.label not in self.label_names:
                     raise ValueError(
                         "each example of the manual needs the task's fields and one of its labels"
                     )
-        return self
 
 
 def _refuse_repeats(what: str, values: Iterable[str], or_else: str = "") -> None:

@@ -23,7 +23,9 @@ def default_gold_headings(
 ) -> dict[str, str]:
     """Like all here, this returns each heading with the value that it shows. So does `fields`."""
     # In translation tasks the source is a text, and those who read their gold files look for it there.
-    before = {"Item source" if "Source" in map(str.strip, fields) else "Source": "source"}
+    has_source_field = "Source" in map(str.strip, fields)
+    source_heading = "Item source" if has_source_field else "Source"
+    before = {source_heading: "source"}
     score = {"Score": "score"} if graded else {}
     after = {name: name for name in offsets} | {"Label": "label", **score, "Gold": "gold"}
     return before | _kept_apart(fields, [*before, *after], " (text)") | after

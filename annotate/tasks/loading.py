@@ -1,6 +1,7 @@
 """Reading task definitions from YAML or JSON."""
 
 import re
+from collections.abc import Hashable
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -61,12 +62,16 @@ def parse_task(content: bytes, *, origin: str = "The task definition") -> Task:
 def task_from_words(*, title: str, texts: str, question: str, labels: str) -> Task:
     """A task as typed into a form: its texts' titles with commas between, and a `name: explanation` a line."""
     fields = []
-    for place, heading in enumerate(filter(None, map(str.strip, re.split("[,;]", texts))), 1):
+    headings = [heading.strip() for heading in re.split("[,;]", texts) if heading.strip()]
+    for number, heading in enumerate(headings, 1):
         name = re.sub("[^a-z0-9]+", "_", fold(heading)).strip("_")[:40]
         usable = name[:1].isalpha() and name not in ITEM_VALUES
-        fields.append({"name": name if usable else f"text{place}", "title": heading})
-    named = [line.partition(":") for line in labels.splitlines() if line.strip()]
-    listed = [{"name": name, "explanation": explanation.strip()} for name, _, explanation in named]
+        fields.append({"name": name if usable else f"text{number}", "title": heading})
+    listed = []
+    for line in labels.splitlines():
+        if line.strip():
+            label_name, _, explanation = line.partition(":")
+            listed.append({"name": label_name, "explanation": explanation.strip()})
     definition = {"name": "own", "title": title, "question": question, "fields": fields, "labels": listed}
     return parse_task(yaml.safe_dump(definition).encode(), origin="Your task")
 
@@ -126,7 +131,8 @@ class _TextLoader(yaml.BaseLoader):
         if self._depth == _MAX_DEPTH:
             raise _PastLimit(f"line {line}: This is nested past the limit of {_MAX_DEPTH} deep.")
         before = self._size
-        self._add(_Size(1, len(event.value) if isinstance(event, yaml.ScalarEvent) else 0), line)
+        characters = len(event.value) if isinstance(event, yaml.ScalarEvent) else 0
+        self._add(_Size(1, characters), line)
         self._depth += 1
         node = super().compose_node(parent, index)
         self._depth -= 1
@@ -144,7 +150,7 @@ class _TextLoader(yaml.BaseLoader):
                 f"{_MAX_VALUES:,} values or {_MAX_CHARACTERS:,} characters. Shorten it."
             )
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         mapping = super().construct_mapping(node, deep)
         if len(mapping) < len(node.value):
             raise yaml.MarkedYAMLError(problem="a key is given twice", problem_mark=node.start_mark)
@@ -152,5 +158,6 @@ class _TextLoader(yaml.BaseLoader):
 
 
 def _describe(origin: str, location: tuple[int | str, ...], message: str) -> str:
-    where = " ".join(str(step + 1) if isinstance(step, int) else step for step in location)
-    return f"{origin}{', ' + where if where else ''}: {message.removeprefix('Value error, ')}."
+    steps = " ".join(str(step + 1) if isinstance(step, int) else step for step in location)
+    where = f"{origin}, {steps}" if steps else origin
+    return f"{where}: {message.removeprefix('Value error, ')}."

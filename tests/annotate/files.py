@@ -24,8 +24,8 @@ def read(path, *, language="", votes=None, **options):
         return list(reading)
 
 
-def gold(records):
-    return list(gold_sheet(imported_snapshots(records, task=NLI4), task=NLI4).rows)
+def gold(items):
+    return list(gold_sheet(imported_snapshots(items, task=NLI4), task=NLI4).rows)
 
 
 def refusal(path, **options):

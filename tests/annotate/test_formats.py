@@ -72,9 +72,9 @@ def test_parquet_with_the_hubs_numbered_labels(tmp_path):
     }
     table = pa.table(columns, metadata={"huggingface": json.dumps({"info": {"features": features}})})
     pq.write_table(table, tmp_path / "hub.parquet")
-    records = read(tmp_path / "hub.parquet", label_is="final")
-    assert [row["Label"] for row in gold(records)] == ["Contradiction", "Entailment", "Undecided"]
-    assert records[0].extras == {"day": "2026-01-02"}
+    items = read(tmp_path / "hub.parquet", label_is="final")
+    assert [row["Label"] for row in gold(items)] == ["Contradiction", "Entailment", "Undecided"]
+    assert items[0].extras == {"day": "2026-01-02"}
 
 
 def test_the_sheet_with_the_pairs_is_found_or_asked_for(tmp_path):
@@ -125,7 +125,7 @@ def test_every_target_of_the_tricky_file_is_cut_by_code_points():
     with read_items(
         FIXTURES / "wic-offsets.jsonl", task=WIC, options=ReadingOptions(label_is="final")
     ) as reading:
-        cut = [lines(WIC, record.fields)[1] for record in reading]
+        cut = [lines(WIC, item.fields)[1] for item in reading]
     assert [line.target for line in cut] == ["bank", "pesca", "key", "citta\u0300", "light", "عين"]
     assert cut[1].before == "La pesca è aperta e lui mangia una "
 
@@ -167,6 +167,6 @@ def test_label_studios_other_questions_and_bare_tasks(tmp_path):
     (tmp_path / "export.json").write_text(json.dumps(tasks))
     assert gold(read(tmp_path / "export.json")) == GOLD
     (tmp_path / "tasks.json").write_text(json.dumps([{"data": task["data"]} for task in tasks]))
-    assert [record.fields["premise"] for record in read(tmp_path / "tasks.json")] == [
+    assert [item.fields["premise"] for item in read(tmp_path / "tasks.json")] == [
         row["Premise"] for row in GOLD
     ]

@@ -125,9 +125,9 @@ def test_parquet_is_read_however_it_is_packed(tmp_path, options):
     )
     table = table.set_column(4, "pair", table["pair"].cast(pa.list_(pa.int64(), 2)))
     pq.write_table(table, tmp_path / "pairs.parquet", **options)
-    records = read(tmp_path / "pairs.parquet")
-    assert [record.extras for record in records] == extras
-    assert {record.fields["premise"] for record in records} == {passage}
+    items = read(tmp_path / "pairs.parquet")
+    assert [item.extras for item in items] == extras
+    assert {item.fields["premise"] for item in items} == {passage}
 
 
 def test_a_parquet_file_with_a_damaged_page_or_no_rows_is_refused(tmp_path):
@@ -160,9 +160,7 @@ def test_a_far_off_colour_or_hidden_sheet_costs_nothing(tmp_path):
     hidden["XFD1048576"] = "x"
     hidden.sheet_state = "hidden"
     book.save(tmp_path / "pairs.xlsx")
-    assert [record.fields for record in read(tmp_path / "pairs.xlsx")] == [
-        {"premise": "A.", "hypothesis": "B."}
-    ]
+    assert [item.fields for item in read(tmp_path / "pairs.xlsx")] == [{"premise": "A.", "hypothesis": "B."}]
 
 
 def test_a_workbook_is_measured_past_the_size_that_its_archive_states(tmp_path):

@@ -72,14 +72,14 @@ def test_a_code_page_is_not_guessed_without_a_language():
 
 @pytest.mark.parametrize("name", ["literal-text.csv", "quoted.tsv"])
 def test_text_is_never_retyped(name):
-    assert [record.fields["hypothesis"] for record in read(FIXTURES / name)] == LITERAL
+    assert [item.fields["hypothesis"] for item in read(FIXTURES / name)] == LITERAL
 
 
 def test_stray_quotes_in_a_tsv_are_text(saved):
-    premises = [record.fields["premise"] for record in read(FIXTURES / "open-quote.tsv")]
+    premises = [item.fields["premise"] for item in read(FIXTURES / "open-quote.tsv")]
     assert premises == ['"Poď sem,“ zavolala matka.', "Pes spí.", 'Obrazovka má 24" a je nová.']
     pairing_up = saved('premise\thypothesis\n"Go, he said.\tA\nIt is 24"\tB\n', "corpus.tsv")
-    assert [record.fields["premise"] for record in read(pairing_up)] == ['"Go, he said.', 'It is 24"']
+    assert [item.fields["premise"] for item in read(pairing_up)] == ['"Go, he said.', 'It is 24"']
 
 
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0")).filter(str.strip), min_size=1))
@@ -90,7 +90,7 @@ def test_any_text_is_read_verbatim(tmp_path_factory, separator, texts):
         csv.writer(file, delimiter=separator).writerows(
             [["premise", "hypothesis"], *([text, "x"] for text in texts)]
         )
-    assert [record.fields["premise"] for record in read(path, language="sk")] == texts
+    assert [item.fields["premise"] for item in read(path, language="sk")] == texts
 
 
 def test_every_bad_row_is_listed_with_its_column_and_cause():
@@ -170,14 +170,14 @@ def test_a_column_that_begins_late_in_json_lines_is_found(tmp_path):
     "cell", ['"[""e"", ""n""]"', "\"['e', 'n']\"", "['e' 'n']", "e; n", "Entailment|Neutral"]
 )
 def test_a_list_in_a_cell_is_several_anonymous_votes(saved, cell):
-    (record,) = read(saved(f"premise,hypothesis,votes\na,b,{cell}\n"), author_first=True)
-    assert record.votes == [(0, "", True), (1, "", False)]
+    (item,) = read(saved(f"premise,hypothesis,votes\na,b,{cell}\n"), author_first=True)
+    assert item.votes == [(0, "", True), (1, "", False)]
 
 
 def test_a_label_beside_votes_is_only_an_extra(saved):
-    (record,) = read(saved("premise,hypothesis,label,gold,Annotator 1\na,b,Other,Yes,Neutral\n"))
-    assert (record.given, record.votes) == (None, [(1, "Annotator 1", False)])
-    assert record.extras == {"label": "Other", "gold": "Yes"}
+    (item,) = read(saved("premise,hypothesis,label,gold,Annotator 1\na,b,Other,Yes,Neutral\n"))
+    assert (item.given, item.votes) == (None, [(1, "Annotator 1", False)])
+    assert item.extras == {"label": "Other", "gold": "Yes"}
 
 
 def test_a_lone_label_means_what_the_user_says(saved):
@@ -194,9 +194,9 @@ def test_options_name_unusual_columns(saved):
         "vote_columns": ["Peter", "Jana"],
         "author_first": True,
     }
-    (record,) = read(path, **options)
-    assert record.fields == {"premise": "a", "hypothesis": "b"}
-    assert record.votes == [(1, "Peter", True), (3, "Jana", False)]
+    (item,) = read(path, **options)
+    assert item.fields == {"premise": "a", "hypothesis": "b"}
+    assert item.votes == [(1, "Peter", True), (3, "Jana", False)]
 
 
 def test_a_gzip_bomb_is_refused(saved, monkeypatch):
@@ -205,8 +205,8 @@ def test_a_gzip_bomb_is_refused(saved, monkeypatch):
 
 
 def test_an_empty_gold_cell_is_not_gold(saved):
-    records = read(saved("premise,hypothesis,label,gold\na,b,e,Yes\nc,d,n,\n"))
-    assert [record.given.status for record in records] == ["gold", "majority"]
+    items = read(saved("premise,hypothesis,label,gold\na,b,e,Yes\nc,d,n,\n"))
+    assert [item.given.status for item in items] == ["gold", "majority"]
 
 
 def test_an_authors_label_beside_named_authors_and_votes(saved):
