@@ -14,7 +14,10 @@ from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from annotate.activity import Actor, record
+from annotate.models import Project, User
 from tercet.base import archive, bulk, datafolder
+from tercet.base.text import counted
 from tercet.errors import TercetError
 
 _DAMAGE = (
@@ -35,6 +38,8 @@ class _Table(pydantic.BaseModel):
 
 
 class Manifest(pydantic.BaseModel):
+    """An `archive.ManifestJson` that has been checked."""
+
     tercet: str
     made: pydantic.AwareDatetime
     migrations: list[tuple[str, str]]
@@ -55,18 +60,28 @@ def read_manifest(path: Path) -> Manifest:
         raise TercetError(f"{path} is not a backup made by `tercet backup`, or was cut short.") from None
 
 
-def restore_backup(path: Path, manifest: Manifest) -> None:
+def prepare_to_restore(*, replace: bool) -> Path | None:
+    """Refuse a site that is running, or that holds data unless `replace`. Returns a backup of that data."""
+    projects = Project.objects.count()
+    users = User.objects.count()
+    holds_data = bool(projects or users)
+    if holds_data and not replace:
+        raise TercetError(
+            f"This site holds {counted(projects, 'project')} and {counted(users, 'account')}, so nothing "
+            "was restored. To replace them with the backup, stop the site and add --replace."
+        )
+    datafolder.check_not_in_use()
+    return datafolder.keep_backup("before-restore") if holds_data else None
+
+
+def restore_backup(path: Path, manifest: Manifest, *, by: Actor) -> None:
     """Rebuild the tables as they were in the backup's version, fill them, and then migrate as an upgrade would."""
     try:
         # SQLite takes schema changes inside a transaction only with its foreign keys switched off before it.
         with zipfile.ZipFile(path) as source, bulk.loading(), transaction.atomic():
-            key = source.read(archive.SECRET_KEY).decode()
+            secret_key = source.read(archive.SECRET_KEY).decode()
             _drop_tables()
-            executor = MigrationExecutor(connection)
-            graph = executor.loader.graph
-            order = dict.fromkeys(key for last in manifest.migrations for key in graph.forwards_plan(last))
-            executor.migrate(None, plan=[(graph.nodes[key], False) for key in order])
-            tables = archive.tables_at(executor.loader, manifest.migrations)
+            tables = _create_tables(manifest.migrations)
             if connection.vendor == "postgresql":
                 connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")  # migrations make some immediate
             for model in tables:
@@ -78,40 +93,50 @@ def restore_backup(path: Path, manifest: Manifest) -> None:
     except _DAMAGE as error:
         cause = str(error).partition("\n")[0]
         raise TercetError(f"{path} is damaged ({cause}). Nothing was changed.") from None
-    datafolder.replace_secret_key(key)
+    datafolder.replace_secret_key(secret_key)
     datafolder.prepare(back_up=False)
     bulk.analyse(*apps.get_models())
+    record(by, f"Restored the backup of {manifest.made:%Y-%m-%d %H:%M} UTC")
 
 
 def _drop_tables() -> None:
     """Ours alone: the database may hold another program's too."""
-    ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)} | {
-        "django_migrations"
-    }
+    ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
+    ours.add("django_migrations")
     with connection.schema_editor() as editor:
         for table in ours.intersection(connection.introspection.table_names()):
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(table)})
 
 
+def _create_tables(migrations: list[tuple[str, str]]) -> list[type[models.Model]]:
+    """Run these migrations, each after those that it depends on. Returns the models as they then are."""
+    executor = MigrationExecutor(connection)
+    graph = executor.loader.graph
+    in_order = dict.fromkeys(step for migration in migrations for step in graph.forwards_plan(migration))
+    executor.migrate(None, plan=[(graph.nodes[step], False) for step in in_order])
+    return archive.tables_at(executor.loader, migrations)
+
+
 def _fill(source: zipfile.ZipFile, model: type[models.Model], table: _Table) -> None:
     by_column = {field.column: field for field in model._meta.concrete_fields}
-    special = [
-        (place, field, archive.from_json(field))
-        for place, field in enumerate(by_column[column] for column in table.columns)
-        if archive.from_json(field) or isinstance(field, models.JSONField)
-    ]
+    to_prepare = []  # the columns whose values the database does not take as JSON gives them
+    for index, column in enumerate(table.columns):
+        field = by_column[column]
+        convert = archive.from_json(field)
+        if convert or isinstance(field, models.JSONField):
+            to_prepare.append((index, field, convert))
 
     def rows() -> Iterator[tuple[Any, ...]]:
         with source.open(archive.file_of(model)) as file:
             for line in file:
                 row = json.loads(line)
-                for place, field, convert in special:
-                    if row[place] is not None:
-                        row[place] = field.get_db_prep_save(
-                            convert(row[place]) if convert else row[place], connection
-                        )
+                for index, field, convert in to_prepare:
+                    if row[index] is not None:
+                        value = convert(row[index]) if convert else row[index]
+                        row[index] = field.get_db_prep_save(value, connection)
                 yield tuple(row)
 
     bulk.insert(model, table.columns, rows())
-    if (count := model._base_manager.count()) != table.rows:
+    count = model._base_manager.count()
+    if count != table.rows:
         raise ValueError(f"{model._meta.db_table} has {count:,} rows of {table.rows:,}")

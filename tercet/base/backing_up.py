@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import metadata
 from pathlib import Path
-from typing import Any
 
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
@@ -53,29 +52,25 @@ def _is_backup(path: Path) -> bool:
 @contextmanager
 def _one_moment() -> Iterator[None]:
     """Not `atomic`, which on SQLite takes the write lock."""
-    begin = (
-        "BEGIN DEFERRED"
-        if connection.vendor == "sqlite"
-        else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-    )
+    mode = "DEFERRED" if connection.vendor == "sqlite" else "ISOLATION LEVEL REPEATABLE READ READ ONLY"
     with connection.cursor() as cursor:
-        cursor.execute(begin)
+        cursor.execute(f"BEGIN {mode}")
         try:
             yield
         finally:
             cursor.execute("ROLLBACK")
 
 
-def _write(target: zipfile.ZipFile) -> dict[str, Any]:
+def _write(target: zipfile.ZipFile) -> dict[str, archive.TableJson]:
     loader = MigrationLoader(connection)
     tables = {
         model._meta.db_table: _write_table(target, model)
         for model in archive.tables_at(loader, loader.applied_migrations)
     }
-    manifest = {
+    manifest: archive.ManifestJson = {
         "format": archive.FORMAT,
         "tercet": metadata.version("tercet"),
-        "made": timezone.now(),
+        "made": timezone.now().isoformat(),
         "migrations": sorted(loader.applied_migrations),
         "tables": tables,
     }
@@ -83,14 +78,15 @@ def _write(target: zipfile.ZipFile) -> dict[str, Any]:
     return tables
 
 
-def _write_table(target: zipfile.ZipFile, model: type[models.Model]) -> dict[str, Any]:
+def _write_table(target: zipfile.ZipFile, model: type[models.Model]) -> archive.TableJson:
     fields = model._meta.concrete_fields
     # A picture or a probing task makes one row as large as a thousand others.
     heavy = any(isinstance(field, models.BinaryField) or field.name == "content" for field in fields)
+    rows_at_once = 10 if heavy else 2000
     rows = model._base_manager.order_by("pk").values_list(*(field.attname for field in fields))
     count = 0
     with io.BufferedWriter(target.open(archive.file_of(model), "w", force_zip64=True), 1 << 18) as file:
-        for row in rows.iterator(10 if heavy else 2000):
+        for row in rows.iterator(rows_at_once):
             file.write(_encode(row).encode() + b"\n")
             count += 1
-    return {"columns": [field.column for field in fields], "rows": count}
+    return {"columns": [str(field.column) for field in fields], "rows": count}

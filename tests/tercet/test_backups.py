@@ -1,13 +1,16 @@
 """Backing up and restoring, as commands."""
 
 import json
+import re
 import sqlite3
 import threading
 import zipfile
 from contextlib import closing
+from datetime import datetime
 
 import pytest
 
+from tercet.base.backing_up import write_backup
 from tests.servers import POSTGRES, Site, wait_for
 from tests.support import FIXTURES, csv_rows, pairs, write_jsonl
 
@@ -24,6 +27,10 @@ def old(tmp_path):
     old.stop()
 
 
+def logged(site, word):
+    return [text for (text,) in site.query("SELECT text FROM annotate_activity ORDER BY id") if word in text]
+
+
 def vote_once(client):
     (assignment,) = client.post("projects/pairs/next/", json={}).json()["assignments"]
     client.put(f"assignments/{assignment['id']}/vote/", json={"label": "Other"}).raise_for_status()
@@ -33,7 +40,9 @@ def vote_once(client):
 @pytest.mark.both_databases
 def test_a_backup_taken_during_voting_restores_on_either_database(old, site):
     old.run("import", "pairs", write_jsonl(old.folder / "more.jsonl", pairs(3000)))
-    token, acknowledged, stop = old.run("token", "pairs", "Jana"), [], threading.Event()
+    token = old.run("token", "pairs", "Jana")
+    acknowledged = []
+    stop = threading.Event()
     old.serve()
 
     def vote():
@@ -77,7 +86,8 @@ def altered(backup, name, change):
     target = backup.with_name("altered.zip")
     with zipfile.ZipFile(backup) as source, zipfile.ZipFile(target, "w") as copy:
         for member in source.namelist():
-            copy.writestr(member, change(source.read(member)) if member == name else source.read(member))
+            content = source.read(member)
+            copy.writestr(member, change(content) if member == name else content)
     return target
 
 
@@ -102,8 +112,26 @@ def test_restore_overwrites_nothing_unasked_and_nothing_with_a_bad_file(old, sit
 
     site.run("restore", backup, "--replace")
     assert site.query("SELECT slug FROM annotate_project") == [("pairs",)]
+    made = datetime.fromisoformat(json.loads(zipfile.Path(backup, "manifest.json").read_bytes())["made"])
+    assert logged(site, "backup") == [f"Restored the backup of {made:%Y-%m-%d %H:%M} UTC"]
     site.run("restore", min((site.data / "backups").iterdir()), "--replace")
     assert site.query("SELECT slug FROM annotate_project") == [("mine",)]
+
+
+def test_a_backup_keeps_the_form_of_the_first_version(transactional_db, tmp_path):
+    write_backup(tmp_path / "site.zip", secret_key="key")
+    with zipfile.ZipFile(tmp_path / "site.zip") as backup:
+        assert [name for name in backup.namelist() if "/" not in name] == ["manifest.json", "secret-key"]
+        text = backup.read("manifest.json").decode()
+    manifest = json.loads(text)
+    assert list(manifest) == ["format", "tercet", "made", "migrations", "tables"]
+    assert text.startswith('{"format":1,"tercet":"')
+    assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{6})?\+00:00", manifest["made"])
+    assert '"migrations":[["adjudicate","0001_initial"],["adjudicate","0002_releases_never_change"],' in text
+    assert (
+        '"adjudicate_finding":{"columns":["id","kind","fingerprint","data","made","project_id"],"rows":0}'
+        in text
+    )
 
 
 def test_backup_overwrites_only_a_backup(old):
@@ -111,6 +139,7 @@ def test_backup_overwrites_only_a_backup(old):
         old.run("backup", "-o", "site.zip")
     assert (old.folder / "site.zip").stat().st_mode & 0o077 == 0
     assert "not overwritten" in old.attempt("backup", "-o", old.data / "tercet.sqlite3").stderr
+    assert logged(old, "backup") == ["Made a backup"] * 2
 
 
 def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_restores(old, site):
@@ -125,7 +154,8 @@ def test_sqlite_is_backed_up_before_an_upgrade_and_that_backup_restores(old, sit
 
 def test_a_damaged_database_is_named_with_the_way_out(old):
     old.run("backup", "-o", "site.zip")
-    (database := old.data / "tercet.sqlite3").write_bytes(database.read_bytes()[:60_000])
+    database = old.data / "tercet.sqlite3"
+    database.write_bytes(database.read_bytes()[:60_000])
     assert f"Move {database}" in old.attempt("restore", "site.zip", "--replace").stderr
     for file in old.data.glob("tercet.sqlite3*"):
         file.unlink()

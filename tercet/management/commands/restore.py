@@ -5,13 +5,11 @@ from django.core.management.base import CommandParser
 
 from adjudicate.models import Release
 from adjudicate.releases.reading import verify
-from annotate.activity import COMMAND_LINE, record
-from annotate.models import Project, User
-from tercet.backups.restoring import read_manifest, restore_backup
-from tercet.base import datafolder
+from annotate.activity import COMMAND_LINE
+from annotate.models import Project
+from tercet.backups.restoring import prepare_to_restore, read_manifest, restore_backup
 from tercet.base.command import TercetCommand
 from tercet.base.text import counted
-from tercet.errors import TercetError
 
 
 class Command(TercetCommand):
@@ -23,20 +21,12 @@ class Command(TercetCommand):
 
     def handle(self, *, file: Path, replace: bool, **_: Any) -> None:
         manifest = read_manifest(file)
-        projects, users = Project.objects.count(), User.objects.count()
-        if (projects or users) and not replace:
-            raise TercetError(
-                f"This site holds {counted(projects, 'project')} and {counted(users, 'account')}, so nothing "
-                "was restored. To replace them with the backup, stop the site and add --replace."
-            )
-        datafolder.check_not_in_use()
-        if projects or users:
-            self.note(f"What the site held is kept in {datafolder.keep_backup('before-restore')}.")
-        restore_backup(file, manifest)
-        record(COMMAND_LINE, f"Restored the backup of {manifest.made:%Y-%m-%d %H:%M} UTC")
+        kept = prepare_to_restore(replace=replace)
+        if kept:
+            self.note(f"What the site held is kept in {kept}.")
+        restore_backup(file, manifest, by=COMMAND_LINE)
         for release in Release.objects.exclude(checksum="").select_related("project").order_by("pk"):
             verify(release)
             self.stdout.write(f"{release} {release.checksum}")
-        self.note(
-            f"Restored {counted(Project.objects.count(), 'project')}, as of {manifest.made:%Y-%m-%d %H:%M} UTC."
-        )
+        projects = counted(Project.objects.count(), "project")
+        self.note(f"Restored {projects}, as of {manifest.made:%Y-%m-%d %H:%M} UTC.")
