@@ -17,7 +17,8 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,16 +47,20 @@ class _Result(NamedTuple):
 
 def _cases() -> Iterator[tuple[str, str]]:
     """Each way in, with the name of an input."""
-    yield from (("import", name) for name in inputs.TABLES)
-    for way in ("adjudicate", "preview", "api", "premises", "training", "predictions"):
-        yield from ((way, name) for name in _ONE_OF_EACH)
-    yield from (("premises", name) for name in inputs.PREMISES)
-    yield from (("picture", name) for name in inputs.PICTURES)
-    yield from (("create", name) for name in inputs.TASKS)
-    yield from ((way, name) for way in ("editor", "stored") for name in inputs.MANUALS)
-    yield from [("probing", "texts.txt.gz"), ("probing", "rows.txt.gz"), ("corpus", "comments.conllu.gz")]
-    yield "people", ""
-    yield from (("real", name) for name in inputs.REAL)
+    groups: list[tuple[Sequence[str], Iterable[str]]] = [
+        (["import"], inputs.TABLES),
+        (["adjudicate", "preview", "api", "premises", "training", "predictions"], _ONE_OF_EACH),
+        (["premises"], inputs.PREMISES),
+        (["picture"], inputs.PICTURES),
+        (["create"], inputs.TASKS),
+        (["editor", "stored"], inputs.MANUALS),
+        (["probing"], ["texts.txt.gz", "rows.txt.gz"]),
+        (["corpus"], ["comments.conllu.gz"]),
+        (["people"], [""]),
+        (["real"], inputs.REAL),
+    ]
+    for ways, names in groups:
+        yield from product(ways, names)
 
 
 def _cap_memory() -> None:
@@ -104,6 +109,14 @@ def _make_project(folder: Path, code: Path) -> None:
         assert not outcome.startswith(("refused", "CRASHED", "STOPPED")), outcome
 
 
+def _print_result(result: _Result, *, way: str, name: str, path: Path) -> None:
+    size = f"{path.stat().st_size / 1000:,.0f} kB" if name else ""
+    said = result.outcome.replace(f"{name}: ", "")[:110]
+    figures = f"{size:>10} {result.megabytes:6,.0f} MB {result.seconds:6.1f} s"
+    figures += f" ({result.processor_seconds:5.1f} s of CPU)"
+    print(f"{way:11} {name:34} {figures}  {said}", flush=True)
+
+
 def _main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", default="", help="a regular expression for the way in and the input")
@@ -129,11 +142,7 @@ def _main() -> None:
             arguments = [argument.replace("{}", str(path)) for argument in command]
             result = _run(arguments, folder=folder, code=code, seconds=options.seconds)
             shutil.rmtree(folder)
-            size = f"{path.stat().st_size / 1000:,.0f} kB" if name else ""
-            said = result.outcome.replace(f"{name}: ", "")[:110]
-            figures = f"{size:>10} {result.megabytes:6,.0f} MB {result.seconds:6.1f} s"
-            figures += f" ({result.processor_seconds:5.1f} s of CPU)"
-            print(f"{way:11} {name:34} {figures}  {said}", flush=True)
+            _print_result(result, way=way, name=name, path=path)
 
 
 if __name__ == "__main__":

@@ -63,7 +63,9 @@ def _real_workbook(path: Path) -> None:
 
 
 def _real_json(path: Path) -> None:
-    rows = [{"premise": p, "hypothesis": h, "votes": votes} for _, p, h, *votes in pairs(100_000, votes=2)]
+    rows = []
+    for _, premise, hypothesis, *votes in pairs(100_000, votes=2):
+        rows.append({"premise": premise, "hypothesis": hypothesis, "votes": votes})
     text = json.dumps(rows, indent=2) if ".json" in path.suffixes else "\n".join(map(json.dumps, rows))
     path.write_bytes(gzip.compress(text.encode(), 6))
 
@@ -166,5 +168,6 @@ PREMISES: dict[str, _Writer] = {
 
 
 if __name__ == "__main__":
-    _all = TABLES | PICTURES | MANUALS | TASKS | PROBING | REAL | PREMISES
-    _all[sys.argv[1]](Path(sys.argv[2], sys.argv[1]))
+    _name, _folder = sys.argv[1:]
+    _writers = TABLES | PICTURES | MANUALS | TASKS | PROBING | REAL | PREMISES
+    _writers[_name](Path(_folder, _name))

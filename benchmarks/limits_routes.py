@@ -61,9 +61,8 @@ def _preview(path: Path) -> Any:
 
 
 def _api(path: Path) -> Any:
-    client = Client(
-        SERVER_NAME="localhost", headers={"Authorization": f"Token {issue_token(_member('lead'))}"}
-    )
+    token = issue_token(_member("lead"))
+    client = Client(SERVER_NAME="localhost", headers={"Authorization": f"Token {token}"})
     answer = client.post(f"/api/v1{_PROJECT}imports/", {"file": _file(path)})
     if answer.status_code != 202:
         return answer
@@ -132,4 +131,6 @@ def _outcome(response: Any) -> str:
 
 
 if __name__ == "__main__":
-    print(_outcome(_ROUTES[sys.argv[1]](Path(sys.argv[2]))))
+    _way, _input = sys.argv[1:]
+    _response = _ROUTES[_way](Path(_input))
+    print(_outcome(_response))

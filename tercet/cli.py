@@ -40,7 +40,8 @@ def main() -> None:
     elif arguments == ["--version"]:
         print(metadata.version("tercet"))
     else:
-        execute_from_command_line(["tercet", arguments[0].replace("-", "_"), *arguments[1:]])
+        command = arguments[0].replace("-", "_")
+        execute_from_command_line(["tercet", command, *arguments[1:]])
 
 
 def _print_commands() -> None:
@@ -49,5 +50,5 @@ def _print_commands() -> None:
     django.setup()
     print("Usage: tercet COMMAND [--help]\n")
     for name, app in _COMMANDS.items():
-        command = import_module(f"{app}.management.commands.{name.replace('-', '_')}").Command
-        print(f"  {name:16}{command.help}")
+        module = import_module(f"{app}.management.commands.{name.replace('-', '_')}")
+        print(f"  {name:16}{module.Command.help}")

@@ -7,7 +7,8 @@ wsgi_app = "tercet.wsgi:application"
 bind = "127.0.0.1:8000"
 workers = int(os.environ.get("WEB_CONCURRENCY", 2))
 # Threads, so that one slow upload or download keeps no voter waiting, and never looks like a hung worker.
-worker_class, threads = "gthread", 4
+worker_class = "gthread"
+threads = 4
 preload_app = True
 control_socket_disable = True
 

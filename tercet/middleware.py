@@ -20,7 +20,9 @@ def behind_proxy(get_response: Handler) -> Handler:
             request.META["HTTP_HOST"] = urlsplit(settings.PUBLIC_URL).netloc
             request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
             # The last address is the proxy's word. Those before it are the caller's own.
-            if caller := request.META.get("HTTP_X_FORWARDED_FOR", "").rpartition(",")[2].strip():
+            addresses = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+            caller = addresses[-1].strip()
+            if caller:
                 request.META["REMOTE_ADDR"] = caller
         return get_response(request)
 
@@ -39,7 +41,8 @@ def refuse_lost_body(get_response: Handler) -> Handler:
     """Before Django takes the body for an empty form."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if isinstance(body := request.META.get("wsgi.input"), LostBody):
+        body = request.META.get("wsgi.input")
+        if isinstance(body, LostBody):
             raise body.error
         return get_response(request)
 
@@ -49,9 +52,8 @@ def refuse_lost_body(get_response: Handler) -> Handler:
 def protect_pages(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         # PostgreSQL cannot even look for a NUL, and no address of ours holds one.
-        if "\0" in request.path or any(
-            "\0" in value for _, values in request.GET.lists() for value in values
-        ):
+        query_values = [value for _, values in request.GET.lists() for value in values]
+        if any("\0" in text for text in [request.path, *query_values]):
             return HttpResponseBadRequest("This address holds a NUL character.", content_type="text/plain")
         response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)

@@ -27,15 +27,19 @@ DEBUG = False
 SECRET_KEY = lazy(lambda: import_string("tercet.base.datafolder.secret_key")(), str)()
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if PUBLIC_URL:
-    if not (_public := re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", PUBLIC_URL)):
+    _public = re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", PUBLIC_URL)
+    if not _public:
         sys.exit("TERCET_PUBLIC_URL must be like https://tercet.example.org, with no path after the host.")
     ALLOWED_HOSTS.append(_public[1])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 BEHIND_PROXY = PUBLIC_URL.startswith("https:")
 if BEHIND_PROXY:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+    SECURE_SSL_REDIRECT = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
     SECURE_HSTS_SECONDS = 30 * 24 * 3600  # browsers' preload lists ask for a year, so this is never for good
 
 if _env("DATABASE_URL", default=""):
@@ -118,7 +122,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_URL = "login"
+LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_NAME = "tercet_session"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # volunteers have no e-mail to reset a forgotten password with

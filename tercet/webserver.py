@@ -25,10 +25,8 @@ _POSIX_SELECT = 1024
 
 
 def web_server(listener: socket.socket, *, largest_request: int) -> Any:
-    limit = connection_limit(
-        open_files=_raise_open_files(_OTHER_FILES + _FILES_A_CONNECTION * _MOST_CONNECTIONS),
-        has_poll=hasattr(select, "poll"),
-    )
+    open_files = _raise_open_files(_OTHER_FILES + _FILES_A_CONNECTION * _MOST_CONNECTIONS)
+    limit = connection_limit(open_files=open_files, has_poll=hasattr(select, "poll"))
     server: Any = create_server(
         get_wsgi_application(),
         sockets=[listener],

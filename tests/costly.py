@@ -57,7 +57,9 @@ def understate_footer(path):
 
 
 def _thrift_integer(number):
-    groups = [(2 * number >> shift) & 127 for shift in range(0, (2 * number).bit_length(), 7)]
+    """Twice the number, seven bits a byte from the lowest. The top bit says that more follow."""
+    doubled = 2 * number
+    groups = [(doubled >> shift) & 127 for shift in range(0, doubled.bit_length(), 7)]
     return bytes([128 + group for group in groups[:-1]] + groups[-1:])
 
 
@@ -94,9 +96,8 @@ def far_cell(path, column, row):
 
 def shared_string(path, *, length, uses):
     row = '<row><c t="s"><v>0</v></c><c t="s"><v>0</v></c></row>'
-    return workbook(
-        path, [row] * (uses // 2), strings=["<si><t>", *["x" * 1000] * (length // 1000), "</t></si>"]
-    )
+    pieces = ["x" * 1000] * (length // 1000)
+    return workbook(path, [row] * (uses // 2), strings=["<si><t>", *pieces, "</t></si>"])
 
 
 def nested_line(depth):
@@ -109,7 +110,10 @@ def reference_links(*, address, uses):
 
 def sparse_tables(count):
     """Each is 256 cells square, in under 2 kB."""
-    return ("|a" * 256 + "\n" + "|-" * 256 + "\n" + "a\n" * 255 + "\n") * count
+    header = "|a" * 256
+    rule = "|-" * 256
+    body = "a\n" * 255
+    return f"{header}\n{rule}\n{body}\n" * count
 
 
 def task_with_manual(text):

@@ -16,10 +16,15 @@ _last_step = threading.local()
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:
     """Insert values that are ready for the database (JSON as text). Other columns take their defaults."""
-    others = [f for f in model._meta.concrete_fields if f.column not in columns and not f.primary_key]
+    others = [
+        field
+        for field in model._meta.concrete_fields
+        if field.column not in columns and not field.primary_key
+    ]
     defaults = tuple(field.get_db_prep_save(field.get_default(), connection) for field in others)
     quote = connection.ops.quote_name
-    names = [quote(name) for name in (*columns, *(str(field.column) for field in others))]
+    all_columns = [*columns, *(str(field.column) for field in others)]
+    names = [quote(column) for column in all_columns]
     target = f"{quote(model._meta.db_table)} ({', '.join(names)})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
@@ -28,12 +33,13 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[tup
                     copy.write_row(row + defaults)
         else:
             # Many rows a statement, because SQLite updates its sequence table after each one.
-            marks, waiting = f"({', '.join('?' * len(names))})", iter(rows)
-            while some := list(islice(waiting, _SQLITE_VALUES // len(names))):
-                values = [value for row in some for value in row + defaults]
-                connection.connection.execute(
-                    f"INSERT INTO {target} VALUES {', '.join([marks] * len(some))}", values
-                )
+            rows_at_once = _SQLITE_VALUES // len(names)
+            row_marks = f"({', '.join('?' * len(names))})"
+            waiting = iter(rows)
+            while batch := list(islice(waiting, rows_at_once)):
+                marks = ", ".join([row_marks] * len(batch))
+                values = [value for row in batch for value in row + defaults]
+                connection.connection.execute(f"INSERT INTO {target} VALUES {marks}", values)
 
 
 @contextmanager
@@ -41,7 +47,8 @@ def short_step() -> Iterator[None]:
     """One transaction of a long piece of work, after which voters get their turn."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         # SQLite's waiting writers poll instead of queueing, and would never find the lock free.
-        time.sleep(max(0, getattr(_last_step, "ended", 0) + _PAUSE_SECONDS - time.monotonic()))
+        pause_ends = getattr(_last_step, "ended", 0) + _PAUSE_SECONDS
+        time.sleep(max(0, pause_ends - time.monotonic()))
     with transaction.atomic():
         yield
     _last_step.ended = time.monotonic()
@@ -67,7 +74,6 @@ def loading() -> Iterator[None]:
 def analyse(*tables: type[models.Model]) -> None:
     """Let PostgreSQL's planner see the new rows now; it picks slow plans for tables it thinks empty."""
     if connection.vendor == "postgresql":
+        names = [connection.ops.quote_name(table._meta.db_table) for table in tables]
         with connection.cursor() as cursor:
-            cursor.execute(
-                f"ANALYZE {', '.join(connection.ops.quote_name(t._meta.db_table) for t in tables)}"
-            )
+            cursor.execute(f"ANALYZE {', '.join(names)}")

@@ -63,7 +63,8 @@ def _explain(error: Exception, *, output: str | Path | None) -> str:
     if isinstance(error, TercetError):
         return str(error)
     if disk.caused(error):
-        return disk.explain(error, target=Path(output).absolute().parent if output else None)
+        target = Path(output).absolute().parent if output else None
+        return disk.explain(error, target=target)
     if isinstance(error, OperationalError):
         return f"The database did not answer: {error}"
     if isinstance(error, OSError):

@@ -20,7 +20,7 @@ from filelock import FileLock, Timeout
 from tercet.base.backing_up import write_backup
 from tercet.errors import TercetError
 
-_held: list[object] = []
+_held: list[object] = []  # locks, which would be released if nothing referred to them
 
 
 def folder(name: str = "") -> Path:
@@ -46,13 +46,16 @@ def clear_old(name: str) -> None:
 def prepare(*, back_up: bool = True) -> None:
     """Make the data folder and bring the database up to date. Safe to call from several processes."""
     with FileLock(folder() / "migrate.lock"):
-        if connection.vendor == "sqlite" and not (path := Path(connection.settings_dict["NAME"])).exists():
-            path.touch(mode=0o600)  # the folder may be an operator's own, and open to others
+        if connection.vendor == "sqlite":
+            database = Path(connection.settings_dict["NAME"])
+            if not database.exists():
+                database.touch(mode=0o600)  # the folder may be an operator's own, and open to others
         executor = MigrationExecutor(connection)
         _refuse_later_version(executor.loader)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             if back_up and executor.loader.applied_migrations and connection.vendor == "sqlite":
-                print(f"The database is backed up as {keep_backup('before-upgrade')}.", file=sys.stderr)
+                backup = keep_backup("before-upgrade")
+                print(f"The database is backed up as {backup}.", file=sys.stderr)
             print("Preparing the database…", file=sys.stderr)
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
@@ -66,7 +69,8 @@ def check_holds_a_site() -> None:
 
 
 def _refuse_later_version(loader: MigrationLoader) -> None:
-    if unknown := sorted(set(loader.applied_migrations) - set(loader.graph.nodes)):
+    unknown = sorted(set(loader.applied_migrations) - set(loader.graph.nodes))
+    if unknown:
         raise TercetError(
             f"This database was last used by a later Tercet ({'.'.join(unknown[-1])} is unknown here). "
             "Upgrade this one, or restore a backup from before the upgrade into an empty data folder."
@@ -88,10 +92,12 @@ def mark_in_use() -> None:
 
 def check_not_in_use() -> None:
     for path in folder("running").iterdir():
+        lock = FileLock(path, blocking=False)
         try:
-            FileLock(path, blocking=False).acquire().lock.release()
+            lock.acquire()
         except Timeout:
             raise TercetError("The site or a worker is running on this data folder. Stop it first.") from None
+        lock.release()
         path.unlink(missing_ok=True)
 
 

@@ -47,4 +47,5 @@ class FilesField(forms.FileField):
     widget = _FilesInput
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
-        return [forms.FileField.clean(self, file, initial) for file in data or [None]]
+        files = data or [None]  # so that Django says when one is required
+        return [forms.FileField.clean(self, file, initial) for file in files]

@@ -8,22 +8,23 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.http import content_disposition_header
 
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
 
 def attachment(content: str | bytes, name: str, content_type: str) -> HttpResponse:
     disposition = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(content, f"{content_type}; charset=utf-8", headers=disposition)
 
 
-POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
-Handler = Callable[[HttpRequest], HttpResponseBase]
-
-
 def address_of(request: HttpRequest) -> str:
     """One IPv6 subscriber has a whole /64."""
     address = str(request.META.get("REMOTE_ADDR", ""))
     with suppress(ValueError):
-        six = ipaddress.IPv6Address(address)
-        return str(six.ipv4_mapped or ipaddress.IPv6Network((six.packed, 64), strict=False))
+        ipv6 = ipaddress.IPv6Address(address)
+        if ipv6.ipv4_mapped:
+            return str(ipv6.ipv4_mapped)
+        return str(ipaddress.IPv6Network((ipv6.packed, 64), strict=False))
     return address
 
 

@@ -3,9 +3,19 @@
 import re
 from collections.abc import Iterable, Sequence
 
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
-_LATEX |= {character: f"\\{character}" for character in "&%$#_{}"}
+_LATEX_ESCAPES = str.maketrans(
+    {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "[": "{[}",
+        "*": "{*}",
+        **{character: f"\\{character}" for character in "&%$#_{}"},
+    }
+)
 
 
 def escape_markdown(text: str) -> str:
@@ -13,27 +23,42 @@ def escape_markdown(text: str) -> str:
 
 
 def fenced(text: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    fence = "`" * max(3, longest + 1)
     return f"{fence}text\n{text}\n{fence}"
 
 
 def markdown_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [" | ".join(escape_markdown(_text(cell)) for cell in row) for row in [headings, *rows]]
-    lines.insert(1, " | ".join(["---"] * len(headings)))
-    return "\n".join(f"| {line} |" for line in lines)
+    rule = _markdown_row(["---"] * len(headings))
+    return "\n".join([_markdown_row(headings), rule, *map(_markdown_row, rows)])
 
 
 def latex_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    def line(row: Sequence[object]) -> str:
-        return (
-            " & ".join(" ".join(_text(cell).split()).translate(str.maketrans(_LATEX)) for cell in row)
-            + r" \\"
-        )
+    alignment = "l" * len(headings)
+    lines = [
+        rf"\begin{{tabular}}{{{alignment}}}",
+        r"\hline",
+        _latex_row(headings),
+        r"\hline",
+        *map(_latex_row, rows),
+        r"\hline",
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines)
 
-    start = rf"\begin{{tabular}}{{{'l' * len(headings)}}}"
-    return "\n".join(
-        [start, r"\hline", line(headings), r"\hline", *map(line, rows), r"\hline", r"\end{tabular}"]
-    )
+
+def _markdown_row(row: Sequence[object]) -> str:
+    cells = [escape_markdown(_text(cell)) for cell in row]
+    return f"| {' | '.join(cells)} |"
+
+
+def _latex_row(row: Sequence[object]) -> str:
+    cells = [_escape_latex(_text(cell)) for cell in row]
+    return " & ".join(cells) + r" \\"
+
+
+def _escape_latex(text: str) -> str:
+    return " ".join(text.split()).translate(_LATEX_ESCAPES)
 
 
 def _text(cell: object) -> str:

@@ -30,7 +30,8 @@ def objects(model: type[_Model], statement: str, **values: Any) -> list[_Model]:
 
 
 def get(model: type[_Model], pk: int, *, lock: bool = False) -> _Model:
-    statement = f"SELECT * FROM {model._meta.db_table} WHERE id = %(pk)s {locking() if lock else ''}"
+    lock_clause = locking() if lock else ""
+    statement = f"SELECT * FROM {model._meta.db_table} WHERE id = %(pk)s {lock_clause}"
     for found in objects(model, statement, pk=pk):
         return found
     raise ObjectDoesNotExist(f"This {model._meta.verbose_name} no longer exists.")

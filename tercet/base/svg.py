@@ -6,10 +6,13 @@ WIDTH = 420
 
 
 def shortened(text: str, length: int) -> str:
-    text = "".join(
-        character if character.isprintable() else " " for character in text
-    )  # XML allows no others
-    return text if len(text) <= length else f"{text[: length // 2]}…{text[-(length - 1) // 2 + 1 :]}"
+    # XML allows no control characters.
+    text = "".join(character if character.isprintable() else " " for character in text)
+    if len(text) <= length:
+        return text
+    head = length // 2
+    tail = head - 1  # the ellipsis takes the room of one character
+    return f"{text[:head]}…{text[-tail:]}"
 
 
 def caption(x: float, y: float, text: str, anchor: str = "start") -> str:

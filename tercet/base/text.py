@@ -19,15 +19,20 @@ def fold(text: str) -> str:
 def quote(text: str, *, limit: int = 60) -> str:
     """A user's text, short and free of control characters, for use inside a message."""
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:limit])
-    return f'"{shown}{"…" if len(text) > limit else ""}"'
+    ellipsis = "…" if len(text) > limit else ""
+    return f'"{shown}{ellipsis}"'
 
 
 def suggest(text: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else lists them."""
     by_fold = {fold(choice): choice for choice in choices}
-    if near := difflib.get_close_matches(fold(text[:100]), by_fold, n=1, cutoff=0.75):
+    if not by_fold:
+        return ""
+    near = difflib.get_close_matches(fold(text[:100]), by_fold, n=1, cutoff=0.75)
+    if near:
         return f"Did you mean {quote(by_fold[near[0]])}?"
-    return f"There is: {', '.join(map(quote, list(by_fold.values())[:20]))}." if by_fold else ""
+    shown = list(by_fold.values())[:20]
+    return f"There is: {', '.join(map(quote, shown))}."
 
 
 def words_of(text: str) -> list[str]:
@@ -40,7 +45,10 @@ def number_in(text: str | None) -> int:
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    if number == 1:
+        return f"{number} {noun}"
+    plural = plural or f"{noun}s"
+    return f"{number:,} {plural}"
 
 
 def is_formula(cell: object) -> bool:

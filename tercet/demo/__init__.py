@@ -35,9 +35,11 @@ def ensure_demo() -> Project:
     for number, votes in ((1, 36), (2, 22)):
         member = add_member(project, name=f"Simulated volunteer {number}")
         for _ in range(votes):
-            assignment = member.assignments.get(token=next_assignments(member).assignments[0].token)
-            intended = task.label_names[assignment.item.votes.get(by_author=True).label]
-            label = intended if chance.random() < 0.7 else chance.choice(task.label_names)
-            cast_vote(assignment, label=label, seconds=round(chance.uniform(4, 14), 1))
+            offered = next_assignments(member).assignments[0]
+            assignment = member.assignments.get(token=offered.token)
+            authors_vote = assignment.item.votes.get(by_author=True)
+            intended = task.label_names[authors_vote.label]
+            label_name = intended if chance.random() < 0.7 else chance.choice(task.label_names)
+            cast_vote(assignment, label=label_name, seconds=round(chance.uniform(4, 14), 1))
         release_reservations(member)
     return project

@@ -14,6 +14,7 @@ _log = logging.getLogger(__name__)
 
 
 def _broker() -> dict[str, Any]:
+    """Celery's settings for Redis, or else for a folder of message files."""
     if settings.REDIS_URL:
         options = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
         return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}

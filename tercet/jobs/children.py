@@ -52,7 +52,9 @@ def when_let_go(lifeline: Path, then: Callable[[], None]) -> None:
 
     def watch() -> None:
         with suppress(OSError):  # a lifeline that cannot be watched counts as cut
-            FileLock(lifeline).acquire(poll_interval=0.2).lock.release()
+            lock = FileLock(lifeline)
+            lock.acquire(poll_interval=0.2)
+            lock.release()
             lifeline.unlink()
         then()
 

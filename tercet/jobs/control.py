@@ -26,7 +26,8 @@ def start(
 ) -> Job:
     """Workers share `parts` among them, and then one runs a last part that has no params."""
     job = Job.objects.create(kind=kind, scope=scope, title=title, params=params, queue=queue, total=total)
-    Part.objects.bulk_create([*(Part(job=job, params=part) for part in parts), Part(job=job, last=True)], 500)
+    shared = [Part(job=job, params=part) for part in parts]
+    Part.objects.bulk_create([*shared, Part(job=job, last=True)], batch_size=500)
     _wake_on_commit(queue)
     return job
 
@@ -45,7 +46,10 @@ def end(job: Job, state: Job.State, error: str = "") -> None:
 def resume(job: Job, *, queue: str) -> None:
     """Reopen a failed or cancelled job. Parts that are done stay done."""
     ended = Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED])
-    if ended.update(state=Job.State.OPEN, error="", queue=queue, paced_at=None, touched=timezone.now()):
+    reopened = ended.update(
+        state=Job.State.OPEN, error="", queue=queue, paced_at=None, touched=timezone.now()
+    )
+    if reopened:
         job.parts.filter(done=False).update(attempt=F("attempt") + 1, losses=0, leased_until=None)
         _wake_on_commit(queue)
 
@@ -53,7 +57,10 @@ def resume(job: Job, *, queue: str) -> None:
 def time_left(job: Job) -> timedelta | None:
     if not (job.is_open and job.paced_at and job.paced_from < job.done < job.total):
         return None
-    return (timezone.now() - job.paced_at) * ((job.total - job.done) / (job.done - job.paced_from))
+    elapsed = timezone.now() - job.paced_at
+    done_meanwhile = job.done - job.paced_from
+    remaining = job.total - job.done
+    return elapsed * (remaining / done_meanwhile)
 
 
 def waiting_for(job: Job) -> str:

@@ -35,7 +35,8 @@ class Lane(threading.Thread):
         last_busy = time.monotonic()
         while not self._stopping.is_set():
             try:
-                if not disk.is_full() and (step := running.claim(running.claimable().filter(self._takes))):
+                step = self._claim()
+                if step:
                     self._see_through(step)
                     last_busy = time.monotonic()
                     continue
@@ -49,28 +50,33 @@ class Lane(threading.Thread):
                 self.woken.clear()
         self._end_runner()
 
+    def _claim(self) -> running.Step | None:
+        if disk.is_full():
+            return None
+        return running.claim(running.claimable().filter(self._takes))
+
     def _see_through(self, step: running.Step) -> None:
         with running.renewing(step):
             try:
                 runner = self._live_runner()
             except OSError as error:
-                self._record(step, running.describe(error))
+                self._give_up(step, running.describe(error))
                 return
             cause = runner.run(part=step.part.pk, attempt=step.part.attempt, stopping=self._stopping)
             if cause is None:
                 self._end_runner()
                 self._after_interruption(step, status=runner.process.returncode)
             elif cause:
-                self._record(step, cause)
+                self._give_up(step, cause)
 
     def _after_interruption(self, step: running.Step, *, status: int) -> None:
         # systemd sends SIGTERM to every process of a service, and the runner may get its own first.
         if self._stopping.is_set() or status == -signal.SIGTERM:
-            self._record(step, None)
+            self._give_up(step, None)
         else:
             _log.warning("Job %s lost its process (status %s). It will be tried again.", step.job.pk, status)
 
-    def _record(self, step: running.Step, cause: str | None) -> None:
+    def _give_up(self, step: running.Step, cause: str | None) -> None:
         """Fail the job, or with no cause hand the part back. A full disk refuses that too, until it has room."""
         while True:
             last_try = self._stopping.is_set()

@@ -37,8 +37,9 @@ class Runner:
 
     def run(self, *, part: int, attempt: int, stopping: threading.Event) -> str | None:
         """Why the part failed, or "" if it did not. None if the runner died, or `stopping` was set first."""
+        requests = cast(IO[bytes], self.process.stdin)
         with suppress(OSError):  # it has died, which the listener reports
-            os.write(cast(IO[bytes], self.process.stdin).fileno(), _line([part, attempt]))
+            os.write(requests.fileno(), _line([part, attempt]))
         while not stopping.is_set():
             with suppress(Empty):
                 return self._answers.get(timeout=0.1)

@@ -34,16 +34,19 @@ class Step:
 
     def progress(self, done: int, total: int) -> None:
         """For a job of one part. Stops the handler if the job was cancelled."""
-        if not self._current().exists() or not self._advance(done=done, total=total):
+        if not self._current().exists():
             raise _Superseded
+        self._advance(done=done, total=total)
 
     @contextmanager
     def finishing(self, *, units: int = 0, result: Mapping[str, object] | None = None) -> Iterator[None]:
         """What is written inside is committed with the part's completion, or not at all."""
         ending = {"state": Job.State.DONE, "result": result or {}} if self.part.last else {}
         with transaction.atomic():
+            self._advance(done=F("done") + units, **ending)
             # A worker that lost its lease may still be running; the attempt number shuts it out.
-            if not (self._advance(done=F("done") + units, **ending) and self._current().update(done=True)):
+            updated = self._current().update(done=True)
+            if not updated:
                 raise _Superseded
             yield
 
@@ -54,11 +57,14 @@ class Step:
     def _current(self) -> QuerySet[Part]:
         return Part.objects.filter(pk=self.part.pk, attempt=self.part.attempt, done=False)
 
-    def _advance(self, **changes: Any) -> bool:
-        job, now = Job.objects.filter(pk=self.job.pk, state=Job.State.OPEN), timezone.now()
+    def _advance(self, **changes: Any) -> None:
+        """Change the job's row, or stop the handler if the job is no longer open."""
+        job = Job.objects.filter(pk=self.job.pk, state=Job.State.OPEN)
+        now = timezone.now()
         updated = job.update(touched=now, **changes)
+        if not updated:
+            raise _Superseded
         job.filter(paced_at=None).update(paced_at=now, paced_from=F("done"))
-        return bool(updated)
 
 
 _Handler = Callable[[Step], None]
@@ -73,20 +79,22 @@ def handler(kind: str) -> Callable[[_Handler], _Handler]:
 def claimable() -> QuerySet[Part]:
     others = Part.objects.filter(job=OuterRef("job"), done=False, last=False)
     unleased = Q(leased_until=None) | Q(leased_until__lt=timezone.now())
-    return Part.objects.filter(
-        unleased, Q(last=False) | ~Exists(others), done=False, job__state=Job.State.OPEN
-    )
+    its_turn = Q(last=False) | ~Exists(others)
+    return Part.objects.filter(unleased, its_turn, done=False, job__state=Job.State.OPEN)
 
 
 def claim(parts: QuerySet[Part]) -> Step | None:
     """Take the first of these parts that nobody else takes first."""
     for part in parts.select_related("job").order_by("pk")[:20]:
-        losses = part.losses + bool(part.leased_until)
+        losses = part.losses
+        if part.leased_until:  # it ran out, so its holder died
+            losses += 1
         # Its holder may have renewed the lease since it was read.
         same = Part.objects.filter(
             pk=part.pk, attempt=part.attempt, leased_until=part.leased_until, done=False
         )
-        if not same.update(attempt=part.attempt + 1, losses=losses, leased_until=timezone.now() + lease()):
+        taken = same.update(attempt=part.attempt + 1, losses=losses, leased_until=timezone.now() + lease())
+        if not taken:
             continue
         if losses >= _MAX_LOSSES:
             cause = f"The worker died {losses} times at the same step. It has most likely run out of memory."

@@ -32,7 +32,8 @@ def work(queues: Sequence[str], *, lifeline: Path | None = None) -> None:
     name = f"{os.getpid()}@{socket.gethostname()}"
     stopping = threading.Event()
     lanes = lanes_for(queues, stopping=stopping)
-    threads = [*lanes, threading.Thread(target=_sweep, args=(name, queues, stopping), daemon=True)]
+    sweeper = threading.Thread(target=_sweep, args=(name, queues, stopping), daemon=True)
+    threads = [*lanes, sweeper]
     if lifeline:
         when_let_go(lifeline, stopping.set)
     with _noting_signals() as received:
@@ -61,7 +62,8 @@ def embedded_worker() -> Iterator[None]:
     def supervise() -> None:
         while not stopped.is_set():
             try:
-                ending = f"ended with status {_run_embedded(stopped)}"
+                status = _run_embedded(stopped)
+                ending = f"ended with status {status}"
             except OSError as error:
                 ending = f"could not be started ({error.strerror})"
             if not stopped.wait(1):
@@ -88,11 +90,17 @@ def _run_embedded(stopped: threading.Event) -> int:
 def _noting_signals() -> Iterator[list[int]]:
     """A list and not an event, whose lock the interrupted code may be holding."""
     received: list[int] = []
-    usual = [signal.signal(number, lambda number, _: received.append(number)) for number in _STOP_SIGNALS]
+
+    def note(number: int, frame: object) -> None:
+        received.append(number)
+
+    usual = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
+    for number in _STOP_SIGNALS:
+        signal.signal(number, note)
     try:
         yield received
     finally:
-        for number, handler in zip(_STOP_SIGNALS, usual, strict=True):
+        for number, handler in usual.items():
             signal.signal(number, handler)
 
 
@@ -116,6 +124,7 @@ def _sweep(name: str, queues: Sequence[str], stopping: threading.Event) -> None:
 
 def _sign(name: str, queues: Sequence[str]) -> None:
     now = timezone.now()
-    if not Worker.objects.filter(name=name).update(seen=now):
+    renewed = Worker.objects.filter(name=name).update(seen=now)
+    if not renewed:
         Worker.objects.filter(seen__lt=now - 10 * lease()).delete()
         Worker.objects.bulk_create(Worker(name=name, queue=queue, seen=now) for queue in queues)

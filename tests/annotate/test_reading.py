@@ -176,7 +176,8 @@ def test_a_list_in_a_cell_is_several_anonymous_votes(saved, cell):
 
 def test_a_label_beside_votes_is_only_an_extra(saved):
     (item,) = read(saved("premise,hypothesis,label,gold,Annotator 1\na,b,Other,Yes,Neutral\n"))
-    assert (item.given, item.votes) == (None, [(1, "Annotator 1", False)])
+    assert item.given is None
+    assert item.votes == [(1, "Annotator 1", False)]
     assert item.extras == {"label": "Other", "gold": "Yes"}
 
 

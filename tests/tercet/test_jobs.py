@@ -47,7 +47,8 @@ def made():
 
 
 def test_workers_share_the_parts_and_the_last_waits(job):
-    first, second = claim(), claim()
+    first = claim()
+    second = claim()
     running.run(second)
     assert claim() is None
     running.run(first)
@@ -133,7 +134,10 @@ def test_a_local_job_whose_process_is_gone_is_ended(db):
 
 
 def test_time_left_follows_the_pace(job):
-    job.paced_at, job.paced_from, job.done, job.total = timezone.now() - timedelta(seconds=60), 10, 40, 100
+    job.paced_at = timezone.now() - timedelta(seconds=60)
+    job.paced_from = 10
+    job.done = 40
+    job.total = 100
     assert control.time_left(job).total_seconds() == pytest.approx(120, abs=5)
 
 

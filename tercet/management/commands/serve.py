@@ -39,17 +39,11 @@ class Command(TercetCommand):
             )
         else:
             settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
-        shown = (
-            "127.0.0.1"
-            if ipaddress.ip_address(bound).is_unspecified
-            else f"[{host}]"
-            if ":" in host
-            else host
-        )
-        address = f"http://{shown}:{port}"
+        address = f"http://{_host_in_links(host, bound=bound)}:{port}"
         server = web_server(listener, largest_request=LARGEST_REQUEST)
         datafolder.mark_in_use()
-        if not datafolder.claim_address(address):
+        claimed = datafolder.claim_address(address)
+        if not claimed:
             self.note(
                 "Another site is running on this data folder. While it does, commands print links to "
                 f"{datafolder.site_address()}."
@@ -57,7 +51,8 @@ class Command(TercetCommand):
         self._announce(settings.PUBLIC_URL or address, demo=demo)
         connection.close()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        with nullcontext() if settings.REDIS_URL else embedded_worker():
+        worker = nullcontext() if settings.REDIS_URL else embedded_worker()
+        with worker:
             server.run()
 
     def _announce(self, address: str, *, demo: bool) -> None:
@@ -72,11 +67,19 @@ class Command(TercetCommand):
         self.stdout.flush()
 
 
+def _host_in_links(host: str, *, bound: str) -> str:
+    if ipaddress.ip_address(bound).is_unspecified:
+        return "127.0.0.1"
+    return f"[{host}]" if ":" in host else host
+
+
 def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server((host, port), family=family)
     except (OSError, OverflowError, TypeError) as error:
-        cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
+        reason = getattr(error, "strerror", None) or str(error)
+        cause = reason.partition(" (")[0]
         raise TercetError(
             f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
         ) from None
