@@ -19,7 +19,7 @@ def test_the_long_run(db):
 
     Study.steps.clear()
     started = time.monotonic()
-    run_study(studies=300, steps=80, shrinks=False)
+    run_study(studies=380, steps=80, shrinks=False)
     print(f"\n{dict(Study.steps.most_common())} in {time.monotonic() - started:.0f} s")
     assert Study.steps["steps"] >= STEPS
 

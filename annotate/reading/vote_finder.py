@@ -126,6 +126,11 @@ class VoteFinder:
             numbered = names.NUMBERED_VOTE.fullmatch(names.plain(vote.column))
             if numbered and numbered[1] in names_by_number:
                 voter_column = names_by_number[numbered[1]]
+                if voter_column not in self.columns.free:
+                    text = (
+                        f"This and another column of votes both go with the names in {quote(voter_column)}."
+                    )
+                    raise Refusal(f"{text} Rename one.", column=vote.column, option="--vote-columns A,B,C")
                 votes[index] = replace(vote, voter_column=voter_column)
                 self.columns.free.remove(voter_column)
         if len(votes) == 1 and not votes[0].is_list and not votes[0].voter_column:

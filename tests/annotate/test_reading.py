@@ -218,3 +218,8 @@ def test_an_authors_label_beside_named_authors_and_votes(saved):
         (1, "Annotator 1", False),
         (0, "Annotator 2", False),
     ]
+
+
+def test_two_columns_of_votes_cannot_share_a_column_of_names(saved):
+    file = saved("premise,hypothesis,label1,Label.1,annId1\nA.,B.,Neutral,Other,Jana\n")
+    assert 'both go with the names in "annId1"' in refusal(file)

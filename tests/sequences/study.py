@@ -123,10 +123,9 @@ class Study(RuleBasedStateMachine):
         statuses = Counter(item.verdict[0] for item in self.model.items.values() if not item.left_out)
         assert +project_summary(self.project).statuses == statuses
         assert set(Release.of(self.project).values_list("number", flat=True)) == self.releases.keys()
+        self.check_that_pending_items_can_be_finished()
 
-    @invariant()
-    def every_pending_item_can_be_finished(self):
-        self.compare_votes()
+    def check_that_pending_items_can_be_finished(self):
         missing = {item.id: item.wanted - len(item.counted) for item in self.model.open_items()}
         assert Counter(Slot.objects.values_list("item__key", flat=True)) == missing
         assert queue.items_left(self.newcomer, at_most=100) == len(missing)
