@@ -13,7 +13,6 @@ from torch import Tensor
 from evaluation.pretrained.batches import Batcher
 from evaluation.pretrained.opening import explained, frozen
 from evaluation.probing.probes._interface import Batch, Tokenized
-from evaluation.probing.probes._onednn import pack_linear_layers
 from evaluation.probing.probes._tokens import tokenize
 
 
@@ -27,9 +26,6 @@ class TransformerEncoder:
         self.details, self.width = details, width
         self._name, self._model, self._tokenizer = name, model, tokenizer
         self._batcher = Batcher(name, details, shorten="shorter texts")
-        if (details["device"], details["dtype"]) == ("cpu", "float32"):
-            trial = torch.tensor([tokenizer("It was so late")["input_ids"][:8]])
-            pack_linear_layers(model, lambda: hidden_states(model, trial)[-1])
 
     def tokenize(self, texts: Sequence[str]) -> Tokenized:
         return tokenize(self._tokenizer, texts, limit=self.details["max_tokens"])

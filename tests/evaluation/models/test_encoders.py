@@ -94,12 +94,7 @@ def test_half_precision_is_close_to_full(bert):
     assert vectors_of(encoder.randomized(0), TEXTS).dtype == np.float32
 
 
-@pytest.mark.parametrize("fault", [lambda self, states: 1 / 0, lambda self, states: states.new_zeros(1)])
-def test_vectors_stay_right_where_onednn_is_absent_or_wrong(bert, monkeypatch, fault):
-    from evaluation.probing.probes._onednn import _PackedLinear
-
-    usual = _PackedLinear.forward
-    monkeypatch.setattr(_PackedLinear, "forward", lambda *given: usual(*given) * fault(*given))
+def test_full_precision_on_a_cpu_equals_a_plain_pass(bert):
     found = vectors_of(load_encoder(bert, device="cpu"), TEXTS)
     np.testing.assert_allclose(found, plain_vectors(bert, TEXTS), atol=2e-4)
 
