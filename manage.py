@@ -33,17 +33,22 @@ def _install(extra: str) -> None:
     stamp.write_text(digest)
 
 
+def _restart_in_venv() -> None:
+    command = [str(_PYTHON), str(_ROOT / "manage.py"), *sys.argv[1:]]
+    if os.name == "nt":  # Windows has no true exec
+        sys.exit(subprocess.call(command))
+    os.execv(command[0], command)
+
+
 def _main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 - this file runs before anything has checked
         sys.exit("Tercet needs Python 3.11 or newer.")
     in_venv = Path(sys.prefix).resolve() == _VENV.resolve()
     if in_venv or not _has_project():
-        _install("dev" if sys.argv[1:2] == ["test"] and "--all" in sys.argv else "test")
+        runs_every_test = sys.argv[1:2] == ["test"] and "--all" in sys.argv
+        _install("dev" if runs_every_test else "test")
         if not in_venv:
-            command = [str(_PYTHON), str(_ROOT / "manage.py"), *sys.argv[1:]]
-            if os.name == "nt":  # Windows has no true exec
-                sys.exit(subprocess.call(command))
-            os.execv(command[0], command)
+            _restart_in_venv()
 
     from tercet.cli import main
 

@@ -1,10 +1,9 @@
 """Making a probing set, running a model on it, and sending a sample to volunteers."""
 
-from typing import Any
-
 from django import forms
 
 from evaluation.probe_sets.people import MAX_SAMPLE
+from evaluation.probing.reports import BuildOptions
 from evaluation.probing.tasks import DEFAULT_MAX_ROWS, DEFAULT_PARSER, DEFAULT_VOCABULARY, FEWEST_ROWS
 from tercet.base.forms import FilesField, Form
 
@@ -38,11 +37,21 @@ class SetForm(Form):
         max_length=20,
         required=False,
     )
+    # The page folds these fields away.
     building = ("seed", "max_rows", "vocabulary", "parser", "language")
 
-    def build(self) -> dict[str, Any] | None:
+    def build_options(self) -> BuildOptions | None:
+        """None where the files are ready-made tasks."""
         data = self.cleaned_data
-        return {name: data[name] for name in self.building} if data["kind"] == "corpus" else None
+        if data["kind"] != "corpus":
+            return None
+        return {
+            "seed": data["seed"],
+            "max_rows": data["max_rows"],
+            "vocabulary": data["vocabulary"],
+            "parser": data["parser"],
+            "language": data["language"],
+        }
 
 
 class ProbeRunForm(Form):

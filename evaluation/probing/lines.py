@@ -8,11 +8,7 @@ from pathlib import Path
 from annotate.reading import decoding
 from annotate.reading.allowance import Allowance, text_size, too_much
 from annotate.reading.formats import unpack
-from annotate.reading.limits import (
-    MAX_BYTES,
-    MAX_LINE,
-    TOO_LARGE,
-)
+from annotate.reading.limits import MAX_BYTES, MAX_LINE, TOO_LARGE
 from annotate.reading.report import Refusal
 from evaluation.probing.tasks import ProbingError
 
@@ -39,7 +35,8 @@ def numbered_lines(path: Path, *, name: str, language: str, encoding: str) -> It
             chosen = decoding.choose_encoding(path, language=language, given=encoding)
             if is_gzipped:
                 _check_growth(decoding.lines(path, chosen), packed_size=allowance.size)
-            for number, line in enumerate(_ending_in_line_feeds(decoding.lines(path, chosen)), start=1):
+            lines = _ending_in_line_feeds(decoding.lines(path, chosen))
+            for number, line in enumerate(lines, start=1):
                 if "\0" in line:
                     raise ProbingError(
                         f"{name}, line {number}: This holds a NUL. Save it as plain UTF-8 text."
@@ -70,16 +67,19 @@ def _opening(path: Path) -> bytes:
 def _ending_in_line_feeds(pieces: Iterator[str]) -> Iterator[str]:
     """A carriage return alone is text, as in tweets, unless there is no line feed, as in old Mac files."""
     held: list[str] = []
-    length = whole = 0
+    length = 0  # of what is held
+    has_line_feeds = False
     for piece in pieces:
         held.append(piece)
         length += len(piece)
         if piece.endswith("\n"):
             yield "".join(held)
-            held, length, whole = [], 0, whole + 1
+            held = []
+            length = 0
+            has_line_feeds = True
         elif length > MAX_LINE:
             break
-    if not whole:
+    if not has_line_feeds:
         yield from chain(held, pieces)
     elif length > MAX_LINE:
         raise Refusal("Some lines end in a carriage return alone. Save it with Unix or Windows line endings.")

@@ -9,6 +9,7 @@ from evaluation.probing.tasks import TASKS, ProbingError, Row
 
 _ENDINGS = (".tsv", ".txt", ".tsv.gz", ".txt.gz")
 REPORT = "report.txt"  # what `probe build` writes beside the tasks
+_OTHER_FILES = (".", "readme", "licen", REPORT)  # how their names begin
 
 
 def read_set(files: Iterable[tuple[Path, str]], *, encoding: str = "") -> dict[str, list[Row]]:
@@ -16,9 +17,11 @@ def read_set(files: Iterable[tuple[Path, str]], *, encoding: str = "") -> dict[s
     tasks: dict[str, list[Row]] = {}
     came_from: dict[str, str] = {}
     for path, name in files:
-        if (task := task_name(name)) in tasks:
+        task = task_name(name)
+        if task in tasks:
             raise ProbingError(f"{came_from[task]} and {name} are both named for the task {task}. Keep one.")
-        tasks[task], came_from[task] = read_task_file(path, name=name, encoding=encoding), name
+        tasks[task] = read_task_file(path, name=name, encoding=encoding)
+        came_from[task] = name
     return {task: tasks[task] for task in in_usual_order(tasks)}
 
 
@@ -26,19 +29,16 @@ def task_files(path: Path) -> list[Path]:
     """The file itself, or those in a folder."""
     if not path.is_dir():
         return [path]
-    found = [
-        file
-        for file in sorted(path.iterdir())
-        if file.name.lower().endswith(_ENDINGS)
-        and not file.name.lower().startswith((".", "readme", "licen", REPORT))
-    ]
+    found = [file for file in sorted(path.iterdir()) if _is_task_file(file)]
     if not found:
         raise ProbingError(f"{path} holds no .tsv or .txt task file. Make some with: tercet probe build")
     return found
 
 
 def in_usual_order(names: Iterable[str]) -> list[str]:
-    return sorted(names, key=lambda name: ([*TASKS, name].index(name), name))
+    """The five tasks as `TASKS` lists them, and then any others by name."""
+    rank = {name: index for index, name in enumerate(TASKS)}
+    return sorted(names, key=lambda name: (rank.get(name, len(TASKS)), name))
 
 
 def set_checksum(contents: Mapping[str, bytes]) -> str:
@@ -46,3 +46,8 @@ def set_checksum(contents: Mapping[str, bytes]) -> str:
     named = sorted((f"{task}.tsv", content) for task, content in contents.items())
     listing = "".join(f"{hashlib.sha256(content).hexdigest()}  {name}\n" for name, content in named)
     return hashlib.sha256(listing.encode()).hexdigest()
+
+
+def _is_task_file(file: Path) -> bool:
+    name = file.name.lower()
+    return name.endswith(_ENDINGS) and not name.startswith(_OTHER_FILES)

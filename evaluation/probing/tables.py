@@ -1,7 +1,9 @@
 """A task's results, as `probe_task` returns them, for people to read."""
 
 from collections.abc import Iterator
-from typing import Any
+
+from adjudicate.agreement import EstimateJson
+from evaluation.probing.results import LayerResult, TaskResult
 
 BASELINES = {
     "commonest": "Commonest class",
@@ -12,19 +14,40 @@ BASELINES = {
 POOLING_TITLES = {"first": "First token", "mean": "Mean", "max": "Max"}
 
 
-def by_layer(result: dict[str, Any], pooling: str = "", *, random: bool = False) -> list[dict[str, Any]]:
+def by_layer(result: TaskResult, pooling: str = "", *, random: bool = False) -> list[LayerResult]:
     """One probe a layer: that of the given pooling, or else whichever did best on the validation split."""
-    probes = [p for p in result["random_layers" if random else "layers"] if pooling in ("", p["pooling"])]
-    probes.sort(key=lambda probe: (probe["validation"], probe == result["best"]))
-    chosen = {probe["layer"]: probe for probe in probes}
+    probes = result["random_layers"] if random else result["layers"]
+    if pooling:
+        probes = [probe for probe in probes if probe["pooling"] == pooling]
+    # The last of each layer stays. In a tie, that is the probe that the result calls its best.
+    worst_first = sorted(probes, key=lambda probe: (probe["validation"], probe == result["best"]))
+    chosen = {probe["layer"]: probe for probe in worst_first}
     return [chosen[layer] for layer in sorted(chosen)]
 
 
-def result_lines(result: dict[str, Any]) -> Iterator[str]:
+def accuracy_of(probe: LayerResult) -> float:
+    value = probe["accuracy"]["value"]
+    assert value is not None  # a task with no test rows is refused
+    return value
+
+
+def result_lines(result: TaskResult) -> Iterator[str]:
     yield "Layer" + "".join(f"{title:>13}" for title in POOLING_TITLES.values())
-    for probes in zip(*(by_layer(result, pooling) for pooling in POOLING_TITLES), strict=True):
-        yield f"{probes[0]['layer']:5}" + "".join(f"{100 * p['accuracy']['value']:13.1f}" for p in probes)
+    columns = [by_layer(result, pooling) for pooling in POOLING_TITLES]
+    for probes in zip(*columns, strict=True):
+        cells = "".join(f"{100 * accuracy_of(probe):13.1f}" for probe in probes)
+        yield f"{probes[0]['layer']:5}{cells}"
     best = result["best"]
-    figures = {f"Layer {best['layer']}, {best['pooling']} (best on va)": best["accuracy"]}
-    for title, figure in (figures | {t: result["baselines"][name] for name, t in BASELINES.items()}).items():
-        yield f"{title:32}{100 * figure['value']:5.1f}  ({100 * figure['low']:.1f}–{100 * figure['high']:.1f})"
+    yield _figure_line(f"Layer {best['layer']}, {best['pooling']} (best on va)", best["accuracy"])
+    for name, title in BASELINES.items():
+        yield _figure_line(title, result["baselines"][name])
+
+
+def _figure_line(title: str, figure: EstimateJson) -> str:
+    value, low, high = map(_per_cent, (figure["value"], figure["low"], figure["high"]))
+    return f"{title:32}{value:>5}  ({low}–{high})"
+
+
+def _per_cent(share: float | None) -> str:
+    assert share is not None  # a task with no test rows is refused
+    return f"{100 * share:.1f}"

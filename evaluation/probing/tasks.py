@@ -18,7 +18,7 @@ class ProbingError(TercetError):
 
 class Row(NamedTuple):
     split: str
-    label: str
+    label: str  # the name of its class
     text: str
     id: str
 
@@ -38,7 +38,7 @@ TASKS = {
 }
 
 
-def natural_order(label: str) -> tuple[list[str | int], str]:
+def natural_order(label_name: str) -> tuple[list[str | int], str]:
     """For sorting classes, so that 10 follows 9."""
-    parts = re.split("([0-9]+)", label.casefold())
-    return [int(part) if n % 2 else part for n, part in enumerate(parts)], label
+    parts = re.split("([0-9]+)", label_name.casefold())  # every second part is a number
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], label_name

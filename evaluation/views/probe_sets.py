@@ -3,7 +3,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from annotate.activity import record
 from annotate.views.access import for_any_lead, user_of
 from evaluation.forms.probing import SetForm
 from evaluation.models import ProbeSet
@@ -16,9 +15,13 @@ def sets(request: HttpRequest) -> HttpResponse:
     form = SetForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         with form.showing_refusals():
-            title, files = form.cleaned_data["title"], form.cleaned_data["uploads"]
-            probe_set = start_set(user, title=title, files=files, build=form.build())
-            record(user, f"Made the probing set {title}")
+            probe_set = start_set(
+                user,
+                title=form.cleaned_data["title"],
+                files=form.cleaned_data["uploads"],
+                build=form.build_options(),
+                by=user,
+            )
             return redirect("probe-set", probe_set.pk)
     context = {"form": form, "sets": ProbeSet.of(user).order_by("-pk")}
     return render(request, "evaluation/probing/sets.html", context)

@@ -6,14 +6,25 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from evaluation.probing.building import build_tasks
-from evaluation.probing.files import size_warnings, task_bytes
-from evaluation.probing.probes import load_encoder, probe_task
+from evaluation.probing.files import task_bytes
+from evaluation.probing.probes import Encoder, load_encoder, probe_task
+from evaluation.probing.results import TaskResult
 from evaluation.probing.sets import REPORT, read_set, set_checksum, task_files
+from evaluation.probing.sizes import size_warnings
 from evaluation.probing.tables import result_lines
-from evaluation.probing.tasks import DEFAULT_MAX_ROWS, DEFAULT_PARSER, DEFAULT_VOCABULARY, TASKS, ProbingError
+from evaluation.probing.tasks import (
+    DEFAULT_MAX_ROWS,
+    DEFAULT_PARSER,
+    DEFAULT_VOCABULARY,
+    TASKS,
+    ProbingError,
+    Row,
+)
 from evaluation.scorers import DTYPES
 from tercet.base import datafolder
 from tercet.base.command import TercetCommand, whole_number
+
+_SECONDS_BETWEEN_REPORTS = 10
 
 
 class Command(TercetCommand):
@@ -27,57 +38,85 @@ class Command(TercetCommand):
 
     def handle(self, *, step: str, **arguments: Any) -> None:
         self._reported = time.monotonic()
-        (self._build if step == "build" else self._run)(**arguments)
+        if step == "build":
+            self._build(**arguments)
+        else:
+            self._run(**arguments)
 
     def _build(self, *, files: list[Path], output: Path, **arguments: Any) -> None:
         if output.exists() and not output.is_dir():
             raise ProbingError(f"{output} is a file. Give -o a folder.")
-        names = ("seed", "max_rows", "vocabulary", "parser", "language", "encoding")
-        built = build_tasks(files, **{name: arguments[name] for name in names}, progress=self._report)
+        built = build_tasks(
+            files,
+            seed=arguments["seed"],
+            max_rows=arguments["max_rows"],
+            vocabulary=arguments["vocabulary"],
+            parser=arguments["parser"],
+            language=arguments["language"],
+            encoding=arguments["encoding"],
+            progress=self._report,
+        )
+        if not built.tasks:
+            raise ProbingError("No task could be built.\n" + "\n".join(built.lines()))
         contents = {task: task_bytes(rows) for task, rows in built.tasks.items()}
         report = "\n".join([*built.lines(), f"SHA-256 of the set: {set_checksum(contents)}"])
-        if not contents:
-            raise ProbingError("No task could be built.\n" + "\n".join(built.lines()))
         output.mkdir(parents=True, exist_ok=True)
         for task, content in contents.items():
             (output / f"{task}.tsv").write_bytes(content)
         (output / REPORT).write_text(report + "\n", encoding="utf-8")
         self.note(report)
         for task in TASKS:
+            path = output / f"{task}.tsv"
             if task in contents:
-                self.stdout.write(str(output / f"{task}.tsv"))
-            elif (output / f"{task}.tsv").exists():
-                self.note(f"Warning: {output / task}.tsv is not from this build, and was left as it is.")
+                self.stdout.write(str(path))
+            elif path.exists():
+                self.note(f"Warning: {path} is not from this build, and was left as it is.")
 
     def _run(self, *, path: Path, model: str, seed: int, json: bool, **arguments: Any) -> None:
-        tasks = read_set(((file, file.name) for file in task_files(path)), encoding=arguments["encoding"])
+        named_files = [(file, file.name) for file in task_files(path)]
+        tasks = read_set(named_files, encoding=arguments["encoding"])
         checksum = set_checksum({task: task_bytes(rows) for task, rows in tasks.items()})
         encoder = load_encoder(model, dtype=arguments["dtype"] or "", device=arguments["device"])
-        results, refused = {}, {}
+        results: dict[str, TaskResult] = {}
+        refusals = []
         for task, rows in tasks.items():
             self.note(f"{task}: {len(rows):,} texts")
             try:
-                scratch = datafolder.folder("vectors")
-                result = probe_task(rows, encoder, seed=seed, scratch=scratch, progress=self._report)
+                results[task] = self._probe(rows, encoder, seed=seed)
             except ProbingError as error:
-                refused[task] = str(error)
+                refusals.append(f"{task} was not probed: {error}")
                 continue
-            results[task] = result | {"warnings": [*size_warnings(rows), *result["warnings"]]}
-            for warning in results[task]["warnings"]:
-                self.note(f"Warning: {warning}")
             if not json:
-                heading = f"{task}: accuracy % on {result['sizes']['te']:,} test texts, with 95% intervals"
-                self.stdout.write("\n".join([heading, *result_lines(result), "\n"]))
+                self._print_table(task, results[task])
         if json and results:
-            head = {"model": model, "details": encoder.details, "seed": seed, "checksum": checksum}
-            self.print_json(head | {"tasks": results})
+            self.print_json(
+                {
+                    "model": model,
+                    "details": encoder.details,
+                    "seed": seed,
+                    "checksum": checksum,
+                    "tasks": results,
+                }
+            )
         elif results:
             self.stdout.write(f"{model} at {encoder.details['revision'][:12]}, on the set {checksum}")
-        if refused:
-            raise ProbingError("\n".join(f"{task} was not probed: {why}" for task, why in refused.items()))
+        if refusals:
+            raise ProbingError("\n".join(refusals))
+
+    def _probe(self, rows: list[Row], encoder: Encoder, *, seed: int) -> TaskResult:
+        scratch = datafolder.folder("vectors")
+        result = probe_task(rows, encoder, seed=seed, scratch=scratch, progress=self._report)
+        result["warnings"] = [*size_warnings(rows), *result["warnings"]]
+        for warning in result["warnings"]:
+            self.note(f"Warning: {warning}")
+        return result
+
+    def _print_table(self, task: str, result: TaskResult) -> None:
+        heading = f"{task}: accuracy % on {result['sizes']['te']:,} test texts, with 95% intervals"
+        self.stdout.write("\n".join([heading, *result_lines(result), "\n"]))
 
     def _report(self, done: int, total: int) -> None:
-        if total and time.monotonic() - self._reported > 10:
+        if total and time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
             self._reported = time.monotonic()
             self.note(f"{done / total:.0%}")
 

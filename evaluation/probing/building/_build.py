@@ -16,18 +16,23 @@ from evaluation.probing.building._texts import Text
 from evaluation.probing.building._tree_depth import draft_tree_depth
 from evaluation.probing.building._vocabulary import load_vocabulary
 from evaluation.probing.building._word_content import draft_word_content
+from evaluation.probing.reports import Account, BuildReport
 from evaluation.probing.tasks import (
     DEFAULT_MAX_ROWS,
     DEFAULT_PARSER,
     DEFAULT_VOCABULARY,
     FEWEST_ROWS,
     ProbingError,
+    Row,
 )
 from tercet.base.text import counted
 
 _TEXTS_A_REPORT = 500
 # Progress, out of 100, once the corpus is read and once it is parsed. Each task then adds its share.
-_READ, _PARSED, _A_TASK = 10, 90, 2
+_READ = 10
+_PARSED = 90
+_A_TASK = 2
+_NEED_PARSING = ("tree_depth", "odd_man_out")
 
 
 def build_tasks(
@@ -52,7 +57,7 @@ def build_tasks(
     names = names or [path.name for path in corpora]
     read = read_corpora(corpora, names=names, language=language, encoding=encoding, notes=notes)
     texts, dropped = select(_reporting(read, lambda _: progress(0, 100)))
-    parsed, no_parser = _parse(texts, name=parser, language=language, notes=notes, progress=progress)
+    parsed, why_unparsed = _parse(texts, name=parser, language=language, notes=notes, progress=progress)
     # The first three never see the parser's tags, and so are the same with and without it.
     drafters: dict[str, Callable[[Random], Draft]] = {
         "sent_len": lambda random: draft_sent_len(texts, random),
@@ -63,24 +68,42 @@ def build_tasks(
         "tree_depth": lambda random: draft_tree_depth(parsed, random, max_rows=max_rows),
         "odd_man_out": lambda random: draft_odd_man_out(parsed, random),
     }
-    report = {"texts": len(texts) + dropped.total(), "dropped": dict(dropped), "notes": notes}
-    built = Built({}, report | {"tasks": {}, "skipped": {}})
+    tasks: dict[str, list[Row]] = {}
+    report: BuildReport = {
+        "texts": len(texts) + dropped.total(),
+        "dropped": dict(dropped),
+        "notes": notes,
+        "tasks": {},
+        "skipped": {},
+    }
     for done, (name, drafter) in enumerate(drafters.items(), start=1):
         random = Random(f"{seed} {name}")
         try:
-            if no_parser and name in ("tree_depth", "odd_man_out"):
-                raise ProbingError(no_parser)
+            if why_unparsed and name in _NEED_PARSING:
+                raise ProbingError(why_unparsed)
             draft = drafter(random)
-            rows = built.tasks[name] = deal(draft.groups, max_rows=max_rows, random=random)
+            rows = deal(draft.groups, max_rows=max_rows, random=random)
         except ProbingError as error:
-            built.report["skipped"][name] = str(error)
+            report["skipped"][name] = str(error)
         else:
-            grouped = sum(map(len, draft.groups))
-            draft.dropped["left over by balancing the classes"] = len(texts) - draft.dropped.total() - grouped
-            draft.dropped[f"over the limit of {max_rows:,} rows"] = grouped - len(rows)
-            built.report["tasks"][name] = {"dropped": dict(+draft.dropped), "notes": draft.notes}
+            tasks[name] = rows
+            report["tasks"][name] = _account(draft, texts=len(texts), rows=len(rows), max_rows=max_rows)
         progress(_PARSED + done * _A_TASK, 100)
-    return built
+    return Built(tasks, report)
+
+
+def _account(draft: Draft, *, texts: int, rows: int, max_rows: int) -> Account:
+    """Why only `rows` of the usable `texts` are in the task."""
+    grouped = sum(map(len, draft.groups))
+    dropped = {
+        **draft.dropped,
+        "left over by balancing the classes": texts - draft.dropped.total() - grouped,
+        f"over the limit of {max_rows:,} rows": grouped - rows,
+    }
+    return {
+        "dropped": {reason: count for reason, count in dropped.items() if count > 0},
+        "notes": draft.notes,
+    }
 
 
 def _parse(
@@ -97,12 +120,13 @@ def _parse(
             return texts, str(error)
         notes.append(f"TreeDepth and SOMO go without {counted(len(bare), 'text')}. {error}")
         return texts, ""
-    parses = _reporting(
-        parser.parse(bare), lambda n: progress(_READ + (_PARSED - _READ) * n // len(bare), 100)
-    )
-    by_id = {text.id: text for text in parses}
+
+    def report(done: int) -> None:
+        progress(_READ + (_PARSED - _READ) * done // len(bare), 100)
+
+    parsed_by_id = {text.id: text for text in _reporting(parser.parse(bare), report)}
     notes.append(f"Tags and trees of {counted(len(bare), 'text')} come from {parser.title}.")
-    return [by_id.get(text.id, text) for text in texts], ""
+    return [parsed_by_id.get(text.id, text) for text in texts], ""
 
 
 def _reporting(texts: Iterable[Text], report: Callable[[int], None]) -> Iterator[Text]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from evaluation.probing.files import size_warnings, sizes
+from evaluation.probing.reports import Account, BuildReport
+from evaluation.probing.sizes import Sizes, size_warnings, sizes
 from evaluation.probing.tasks import SPLITS, TASKS, Row
 from tercet.base.text import counted
 
@@ -14,7 +14,7 @@ class Built:
     """In `report`, every text read is dropped once for all tasks, dropped for this one, or a row of it."""
 
     tasks: dict[str, list[Row]]
-    report: dict[str, Any]
+    report: BuildReport
 
     def lines(self) -> Iterator[str]:
         usable = self.report["texts"] - sum(self.report["dropped"].values())
@@ -25,19 +25,20 @@ class Built:
             if name not in self.tasks:
                 yield f"{task.title} was not built. {self.report['skipped'][name]}"
                 continue
-            yield f"{task.title} ({name}.tsv): {counted(len(self.tasks[name]), 'row')}"
-            yield from _table(sizes(self.tasks[name]))
+            rows = self.tasks[name]
+            yield f"{task.title} ({name}.tsv): {counted(len(rows), 'row')}"
+            yield from _table(sizes(rows))
             yield from _account(self.report["tasks"][name])
-            yield from (f"  Warning: {warning}" for warning in size_warnings(self.tasks[name]))
+            yield from (f"  Warning: {warning}" for warning in size_warnings(rows))
 
 
-def _account(part: dict[str, Any]) -> Iterator[str]:
-    yield from (f"  {note}" for note in part["notes"])
-    yield from (f"  Dropped {count:,}: {reason}." for reason, count in part["dropped"].items())
+def _account(account: Account) -> Iterator[str]:
+    yield from (f"  {note}" for note in account["notes"])
+    yield from (f"  Dropped {count:,}: {reason}." for reason, count in account["dropped"].items())
 
 
-def _table(by_class: dict[str, dict[str, int]]) -> Iterator[str]:
+def _table(by_class: Sizes) -> Iterator[str]:
     width = max(map(len, ["class", *by_class]))
     yield f"  {'class':<{width}}" + "".join(f"{split:>8}" for split in SPLITS)
-    for label, counts in by_class.items():
-        yield f"  {label:<{width}}" + "".join(f"{counts[split]:>8,}" for split in SPLITS)
+    for label_name, counts in by_class.items():
+        yield f"  {label_name:<{width}}" + "".join(f"{counts[split]:>8,}" for split in SPLITS)

@@ -11,8 +11,8 @@ from annotate.reading.limits import MAX_ROWS, MAX_TEXT
 from evaluation.probing.building._conllu import looks_like_conllu, read_conllu
 from evaluation.probing.building._texts import Text
 from evaluation.probing.building._tokenizer import tokenize
-from evaluation.probing.files import quoting_warnings
 from evaluation.probing.lines import numbered_lines
+from evaluation.probing.sizes import quoting_warnings
 from evaluation.probing.tasks import ProbingError
 
 _LINES_TO_JUDGE_BY = 200
@@ -28,9 +28,10 @@ def read_corpora(
     taken: set[str] = set()
     for path, name in zip(paths, names, strict=True):
         before = len(taken)
-        label = "_".join(Path(name).name.removesuffix(".gz").split())[:100]
+        file_name = Path(name).name.removesuffix(".gz")
+        prefix = "_".join(file_name.split())[:100]
         for line, text in _read(path, name=name, language=language, encoding=encoding, notes=notes):
-            unique = text.id if text.id and text.id not in taken else f"{label}:{line}"
+            unique = text.id if text.id and text.id not in taken else f"{prefix}:{line}"
             while unique in taken:
                 unique += "+"
             taken.add(unique)
@@ -77,9 +78,12 @@ def _other_kind(sample: list[str], ending: str) -> str:
         return "JSON"
     if _MARKUP.match(sample[0]):
         return "XML or HTML"
-    if ending in _TABLE_ENDINGS or 2 * sum("\t" in line.strip() for line in sample) > len(sample):
+    with_tabs = sum("\t" in line.strip() for line in sample)
+    if ending in _TABLE_ENDINGS or 2 * with_tabs > len(sample):
         return "a table"
-    return "a table" if any(_has_columns(sample, delimiter) for delimiter in ",;|") else ""
+    if any(_has_columns(sample, delimiter) for delimiter in ",;|"):
+        return "a table"
+    return ""
 
 
 def _has_columns(sample: list[str], delimiter: str) -> bool:
@@ -88,6 +92,10 @@ def _has_columns(sample: list[str], delimiter: str) -> bool:
         rows = list(csv.reader(sample, delimiter=delimiter))
     except csv.Error:
         return False
-    widths = Counter(sum(not cell.startswith(" ") for cell in row[1:]) for row in rows)
-    delimiters, count = widths.most_common(1)[0]
+    rows_by_delimiters = Counter(map(_unspaced_delimiters, rows))
+    delimiters, count = rows_by_delimiters.most_common(1)[0]
     return delimiters > 0 and count >= max(3, 0.8 * len(rows))
+
+
+def _unspaced_delimiters(row: list[str]) -> int:
+    return sum(not cell.startswith(" ") for cell in row[1:])

@@ -6,13 +6,13 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
-from evaluation.probing.building._sampling import Draft, alter_half
+from evaluation.probing.building._sampling import Change, Draft, alter_half
 from evaluation.probing.building._selection import fingerprint
 from evaluation.probing.building._texts import Text
 from evaluation.probing.building._tokenizer import is_alphabetic
 from evaluation.probing.tasks import ProbingError
 
-_END = ""
+_END = ""  # the right neighbour of a text's last word
 _SHORTEST = 3
 _TRIES = 20  # for each word; a bound keeps the time in step with the corpus
 
@@ -20,7 +20,8 @@ _TRIES = 20  # for each word; a bound keeps the time in step with the corpus
 class _Kind(NamedTuple):
     tag: str
     inflection: str
-    capitals: tuple[bool, bool]
+    starts_with_a_capital: bool
+    has_later_capitals: bool
 
 
 def draft_odd_man_out(texts: Sequence[Text], random: Random) -> Draft:
@@ -36,13 +37,14 @@ def draft_odd_man_out(texts: Sequence[Text], random: Random) -> Draft:
     changes = []
     for text in tagged:
         for tokens in lexicon.variants(text, random):
-            if (changed := fingerprint(tokens)) not in taken:
+            changed = fingerprint(tokens)
+            if changed not in taken:
                 taken.add(changed)
-                changes.append((text, tokens))
+                changes.append(Change(text, tokens))
                 break
         else:
             draft.dropped["no noun or verb with a replacement of like frequency"] += 1
-    draft.groups = alter_half(changes, label="C", random=random)
+    draft.groups = alter_half(changes, label_name="C", random=random)
     return draft
 
 
@@ -67,23 +69,25 @@ class _Lexicon:
                 self._forms[*key, "before", second, _band(count)].append(form)
 
     def variants(self, text: Text, random: Random) -> Iterator[tuple[str, ...]]:
+        """The text's tokens with one word replaced, in a random order."""
         words = _lowered(text)
-        places = [at for at in range(1, len(text.tokens)) if self._is_replaceable(text, at)]
-        random.shuffle(places)
-        for at in places:
-            for form in self._replacements(
-                self._kinds[text.tokens[at]], *words[at - 1 : at + 2], random=random
-            ):
+        replaceable = [index for index in range(1, len(text.tokens)) if self._is_replaceable(text, index)]
+        random.shuffle(replaceable)
+        for index in replaceable:
+            kind = self._kinds[text.tokens[index]]
+            left, word, right = words[index - 1 : index + 2]
+            for form in self._replacements(kind, left, word, right, random=random):
                 if form.lower() not in words:
-                    yield (*text.tokens[:at], form, *text.tokens[at + 1 :])
+                    yield (*text.tokens[:index], form, *text.tokens[index + 1 :])
 
-    def _is_replaceable(self, text: Text, at: int) -> bool:
+    def _is_replaceable(self, text: Text, index: int) -> bool:
+        token = text.tokens[index]
         # Spelling does not tell which of the two articles a word takes: "an hour", "a unit".
         return (
-            text.tokens[at] in self._kinds
-            and self._kinds[text.tokens[at]] == _kind(text, at)
-            and text.tokens[at - 1].lower() not in ("a", "an")
-            and text.is_free_word(at)
+            token in self._kinds
+            and self._kinds[token] == _kind(text, index)
+            and text.tokens[index - 1].lower() not in ("a", "an")
+            and text.is_free_word(index)
         )
 
     def _replacements(
@@ -91,37 +95,38 @@ class _Lexicon:
     ) -> Iterator[str]:
         # This very use is not counted, or only untouched texts would hold words and bigrams seen once.
         key = (kind, _band(self._counts[word] - 1))
-        bands = _band(self._bigrams[left, word] - 1), _band(self._bigrams[word, right] - 1)
-        forms = min(
-            self._forms.get((*key, "after", left, bands[0]) if bands[0] else key, []),
-            self._forms.get((*key, "before", right, bands[1]) if bands[1] else key, []),
-            key=len,
-        )
+        left_band = _band(self._bigrams[left, word] - 1)
+        right_band = _band(self._bigrams[word, right] - 1)
+        # Unseen bigrams are not listed, so on such a side any form of this kind and band may do.
+        left_key = (*key, "after", left, left_band) if left_band else key
+        right_key = (*key, "before", right, right_band) if right_band else key
+        forms = min(self._forms.get(left_key, []), self._forms.get(right_key, []), key=len)
         for form in random.sample(forms, min(len(forms), _TRIES)):
             other = form.lower()
-            if (_band(self._bigrams[left, other]), _band(self._bigrams[other, right])) == bands:
+            fits_left = _band(self._bigrams[left, other]) == left_band
+            if fits_left and _band(self._bigrams[other, right]) == right_band:
                 yield form
 
 
 def _usual_kinds(texts: Sequence[Text]) -> dict[str, _Kind]:
     """The forms that are a whole noun or verb of one kind in more than half of their uses."""
     uses = Counter(token for text in texts for token in text.tokens)
-    as_kind = Counter(
-        (token, _kind(text, at))
-        for text in texts
-        for at, token in enumerate(text.tokens)
-        if text.tags[at] in ("NOUN", "VERB") and text.is_free_word(at)
-    )
-    return {
-        form: kind
-        for (form, kind), count in as_kind.items()
-        if 2 * count > uses[form] and len(form) >= _SHORTEST and is_alphabetic(form)
-    }
+    uses_as_kind: Counter[tuple[str, _Kind]] = Counter()
+    for text in texts:
+        for index, token in enumerate(text.tokens):
+            if text.tags[index] in ("NOUN", "VERB") and text.is_free_word(index):
+                uses_as_kind[token, _kind(text, index)] += 1
+    kinds = {}
+    for (form, kind), count in uses_as_kind.items():
+        if 2 * count > uses[form] and len(form) >= _SHORTEST and is_alphabetic(form):
+            kinds[form] = kind
+    return kinds
 
 
-def _kind(text: Text, at: int) -> _Kind:
-    token = text.tokens[at]
-    return _Kind(text.tags[at], text.inflections[at], (token[0].isupper(), token[1:] != token[1:].lower()))
+def _kind(text: Text, index: int) -> _Kind:
+    token = text.tokens[index]
+    has_later_capitals = token[1:] != token[1:].lower()
+    return _Kind(text.tags[index], text.inflections[index], token[0].isupper(), has_later_capitals)
 
 
 def _lowered(text: Text) -> list[str]:

@@ -49,8 +49,10 @@ class Parser:
         # Handed the tokens, spaCy cannot split a hashtag or a link its own way.
         unparsed = (Doc(self._pipeline.vocab, words=list(text.tokens)) for text in texts)
         for text, words in zip(texts, self._pipeline.pipe(unparsed, batch_size=128), strict=True):
+            # spaCy counts words from 0, and makes a root its own head.
+            heads = [0 if word.head.i == word.i else word.head.i + 1 for word in words]
             yield text._replace(
                 tags=tuple(sys.intern(word.pos_) for word in words),
                 inflections=tuple(sys.intern(f"{word.tag_} {word.morph}") for word in words),
-                depth=tree_depth([0 if word.head.i == word.i else word.head.i + 1 for word in words]),
+                depth=tree_depth(heads),
             )

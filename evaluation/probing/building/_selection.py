@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from evaluation.probing.building._texts import Text
 from evaluation.probing.building._tokenizer import is_address
 
-_SHORTEST, _LONGEST = 5, 70
+_SHORTEST = 5
+_LONGEST = 70
 _OPENING_WORDS = 8
 
 
@@ -19,24 +20,32 @@ def select(texts: Iterable[Text]) -> tuple[list[Text], Counter[str]]:
     for text in texts:
         if len(text.tokens) < _SHORTEST:
             dropped[f"fewer than {_SHORTEST} tokens"] += 1
-        elif len(text.tokens) > _LONGEST:
+            continue
+        if len(text.tokens) > _LONGEST:
             dropped[f"more than {_LONGEST} tokens"] += 1
-        elif (whole := fingerprint(text.tokens)) in fingerprints:
+            continue
+        whole = fingerprint(text.tokens)
+        if whole in fingerprints:
             dropped["the same words as an earlier text"] += 1
+            continue
         # Retweets are cut short, and headlines are passed on with a remark or tags at the end.
-        elif (opening := _opening(text.tokens)) in openings:
+        opening = _opening(text.tokens)
+        if opening in openings:
             dropped[f"the same first {_OPENING_WORDS} words as an earlier text"] += 1
-        else:
-            kept.append(text)
-            fingerprints.add(whole)
-            if opening:
-                openings.add(opening)
+            continue
+        kept.append(text)
+        fingerprints.add(whole)
+        if opening:
+            openings.add(opening)
     return kept, dropped
 
 
 def fingerprint(tokens: Sequence[str]) -> str:
     """Blind to case, punctuation, mentions and links, and to order, so no swap turns a text into another."""
-    return " ".join(sorted(_words(tokens) or (token.casefold() for token in tokens if not is_address(token))))
+    words = _words(tokens)
+    if not words:  # a text of emoji or punctuation is known by those
+        words = [token.casefold() for token in tokens if not is_address(token)]
+    return " ".join(sorted(words))
 
 
 def _opening(tokens: Sequence[str]) -> str:

@@ -12,15 +12,15 @@ class Text(NamedTuple):
     tags: tuple[str, ...] = ()  # universal parts of speech, where known
     inflections: tuple[str, ...] = ()  # beside the tags: equal for words in the same grammatical form
     depth: int = 0  # where the tree is known
-    pieces: tuple[int, ...] = ()  # positions of tokens that a treebank cut out of one word, as in "gon na"
+    pieces: tuple[int, ...] = ()  # indexes of tokens that a treebank cut out of one word, as in "gon na"
 
-    def is_free_word(self, position: int) -> bool:
+    def is_free_word(self, index: int) -> bool:
         """Whether this is a word that can move or go without stranding a clitic, as "ca" would "n't"."""
         return (
-            is_word(self.tokens[position])
-            and position not in self.pieces
-            and not (self.tags and self.tags[position] in ("PUNCT", "SYM"))
-            and not any(map(is_clitic, self.tokens[position : position + 2]))
+            is_word(self.tokens[index])
+            and index not in self.pieces
+            and not (self.tags and self.tags[index] in ("PUNCT", "SYM"))
+            and not any(map(is_clitic, self.tokens[index : index + 2]))
         )
 
 
@@ -32,7 +32,11 @@ def tree_depth(heads: Sequence[int]) -> int:
     children: dict[int, list[int]] = {}
     for word, head in enumerate(heads, start=1):
         children.setdefault(head, []).append(word)
-    level, depth, reached = [0], 0, 0
-    while level := [child for word in level for child in children.get(word, ())]:
-        depth, reached = depth + 1, reached + len(level)
+    depth = 0
+    reached = 0
+    level = children.get(0, [])
+    while level:
+        depth += 1
+        reached += len(level)
+        level = [child for word in level for child in children.get(word, ())]
     return depth if reached == len(heads) else 0

@@ -70,15 +70,19 @@ def is_alphabetic(token: str) -> bool:
 def _split(chunk: str, english: bool) -> tuple[str, ...]:
     tokens: list[str] = []
     for token in _TOKEN.findall(chunk):
-        if english and (parts := _WITH_CLITIC.fullmatch(token)):
-            tokens += parts.groups()
-        elif tokens and english and tokens[-1] in ("'", "’") and _follows_tag(tokens, token):
+        with_clitic = _WITH_CLITIC.fullmatch(token) if english else None
+        if with_clitic:
+            tokens += with_clitic.groups()
+        elif english and _ends_a_clitic(token, earlier=tokens):
             tokens[-1] += token
         elif not _INVISIBLE.fullmatch(token):
             tokens.append(token)
     return tuple(map(sys.intern, tokens))
 
 
-def _follows_tag(tokens: list[str], token: str) -> bool:
-    """Whether the apostrophe and this token are a clitic, as in "@ann's"."""
-    return len(tokens) > 1 and tokens[-2][-1].isalnum() and is_clitic(tokens[-1] + token)
+def _ends_a_clitic(token: str, *, earlier: list[str]) -> bool:
+    """Whether this token and an apostrophe before it are the clitic of a mention or a hashtag, as in "@ann's"."""
+    if len(earlier) < 2 or earlier[-1] not in ("'", "’"):
+        return False
+    host, apostrophe = earlier[-2:]
+    return host[-1].isalnum() and is_clitic(apostrophe + token)

@@ -9,7 +9,8 @@ from evaluation.probing.building._sampling import FEWEST_IN_A_CLASS, Draft, bala
 from evaluation.probing.building._texts import Text
 from evaluation.probing.tasks import ProbingError
 
-_FEWEST_DEPTHS, _MOST_DEPTHS = 3, 8
+_FEWEST_DEPTHS = 3
+_MOST_DEPTHS = 8
 # More classes make a finer task, and are worth this much of its size.
 _SHARE_TO_KEEP = 0.75
 
@@ -30,27 +31,30 @@ def draft_tree_depth(texts: Sequence[Text], random: Random, *, max_rows: int) ->
         draft.groups += balance({str(depth): by_depth[depth] for depth in depths}, random)
     draft.notes.append(f"The classes are dependency depths {depths[0]} to {depths[-1]}, where a root is 1.")
     if len(by_length) > 1:
-        before = statistics.correlation(
-            [len(text.tokens) for text in parsed], [text.depth for text in parsed]
-        )
+        lengths = [len(text.tokens) for text in parsed]
+        correlation = statistics.correlation(lengths, [text.depth for text in parsed])
         draft.notes.append(
-            f"Depth and length correlate {before:.2f} in the corpus, and 0 here: "
+            f"Depth and length correlate {correlation:.2f} in the corpus, and 0 here: "
             "every class has the same lengths."
         )
     return draft
 
 
 def _choose_depths(by_length: dict[int, dict[int, list[Text]]], *, deepest: int, max_rows: int) -> range:
-    rows = {}
+    """The most consecutive depths that still give nearly as many rows as any would."""
+    rows: dict[range, int] = {}
     for width in range(_FEWEST_DEPTHS, _MOST_DEPTHS + 1):
         for first in range(1, deepest - width + 2):
-            run = range(first, first + width)
-            groups = sum(min(len(by_depth[depth]) for depth in run) for by_depth in by_length.values())
+            depths = range(first, first + width)
+            groups = 0
+            for by_depth in by_length.values():
+                groups += min(len(by_depth[depth]) for depth in depths)
             if groups >= FEWEST_IN_A_CLASS:
-                rows[run] = groups * width
+                rows[depths] = groups * width
     if not rows:
         raise ProbingError(
             f"No {_FEWEST_DEPTHS} consecutive depths have enough texts of equal length. Use a larger corpus."
         )
     enough = _SHARE_TO_KEEP * min(max(rows.values()), max_rows)
-    return max((run for run in rows if rows[run] >= enough), key=lambda run: (len(run), rows[run]))
+    large_enough = [depths for depths in rows if rows[depths] >= enough]
+    return max(large_enough, key=lambda depths: (len(depths), rows[depths]))

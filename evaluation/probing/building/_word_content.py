@@ -27,7 +27,8 @@ def draft_word_content(texts: Sequence[Text], random: Random, *, vocabulary: Set
     draft = Draft(notes=[f"The target words, commonest first: {', '.join(targets)}."])
     classes: dict[str, list[Text]] = {target: [] for target in targets}
     # An encoder splits at punctuation, and so finds "love" in "#love" too.
-    holders = {word for word in counts if word in classes or classes.keys() & _PIECE.findall(word)}
+    holders = {word for word in counts if classes.keys() & _PIECE.findall(word)}
+    holders.update(targets)
     for text in texts:
         held = [word for word in map(str.lower, text.tokens) if word in holders]
         if len(held) > 1:

@@ -20,7 +20,8 @@ _MOST_WEIGHTS = 2_000_000
 
 def commonest(task: Task) -> NDArray[np.int64]:
     """A tie, as between balanced classes, goes to the first class."""
-    return np.full(task.sizes["te"], np.bincount(task.labels[task.tr]).argmax())
+    label = np.bincount(task.labels[task.tr]).argmax()
+    return np.full(task.sizes["te"], label)
 
 
 def length(task: Task) -> NDArray[np.int64]:
@@ -28,7 +29,11 @@ def length(task: Task) -> NDArray[np.int64]:
     lengths = np.array([len(text.split()) for text in task.texts])
     steps = np.unique(lengths[task.tr])
     steps = steps[:: 1 + len(steps) // _MOST_STEPS]
-    return fit_probe(lambda: (lengths[:, None] >= steps).astype(np.float32), task).answers
+
+    def features() -> NDArray[np.float32]:
+        return (lengths[:, None] >= steps).astype(np.float32)
+
+    return fit_probe(features, task).answers
 
 
 def bag_of_words(task: Task, *, after_fit: Callable[[], None]) -> NDArray[np.int64]:
@@ -42,10 +47,13 @@ def bag_of_words(task: Task, *, after_fit: Callable[[], None]) -> NDArray[np.int
 
     def path() -> Iterator[torch.Tensor]:
         for penalty in PENALTIES:
+            model.set_params(C=1 / (penalty * task.sizes["tr"]))
             with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                model.set_params(C=1 / (penalty * task.sizes["tr"])).fit(train, task.labels[task.tr])
+                model.fit(train, task.labels[task.tr])
             after_fit()
             logits = model.decision_function(held_out).T
-            yield torch.from_numpy(logits if logits.ndim == 2 else np.stack([np.zeros_like(logits), logits]))
+            if logits.ndim == 1:  # of two classes, scikit-learn gives only the second's
+                logits = np.stack([np.zeros_like(logits), logits])
+            yield torch.from_numpy(logits)
 
     return tune(path(), task).answers

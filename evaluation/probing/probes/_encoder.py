@@ -14,6 +14,7 @@ from evaluation.pretrained.batches import Batcher
 from evaluation.pretrained.opening import explained, frozen
 from evaluation.probing.probes._interface import Batch, Tokenized
 from evaluation.probing.probes._tokens import tokenize
+from evaluation.probing.results import EncoderDetails
 
 
 @torch.inference_mode()
@@ -22,10 +23,13 @@ def hidden_states(model: Any, ids: Tensor) -> tuple[Tensor, ...]:
 
 
 class TransformerEncoder:
-    def __init__(self, name: str, model: Any, tokenizer: Any, details: dict[str, Any], width: int) -> None:
-        self.details, self.width = details, width
-        self._name, self._model, self._tokenizer = name, model, tokenizer
-        self._batcher = Batcher(name, details, shorten="shorter texts")
+    def __init__(self, name: str, model: Any, tokenizer: Any, details: EncoderDetails, width: int) -> None:
+        self.details = details
+        self.width = width
+        self._name = name
+        self._model = model
+        self._tokenizer = tokenizer
+        self._batcher = Batcher(name, {**details}, shorten="shorter texts")
 
     def tokenize(self, texts: Sequence[str]) -> Tokenized:
         return tokenize(self._tokenizer, texts, limit=self.details["max_tokens"])
@@ -34,26 +38,28 @@ class TransformerEncoder:
         # A batch holds texts of one length. No work goes on padding, and none can seep into a vector, as it
         # would through a convolution, and tell a probe the length.
         by_length = defaultdict(list)
-        for place, tokens in enumerate(ids):
-            by_length[len(tokens)].append(place)
-        for length, places in sorted(by_length.items(), reverse=True):
-            group = [ids[place] for place in places]
+        for index, tokens in enumerate(ids):
+            by_length[len(tokens)].append(index)
+        for length, indexes in sorted(by_length.items(), reverse=True):
+            group = [ids[index] for index in indexes]
             for batch, pooled in self._batcher.each(self._pooled, group, [length] * len(group)):
                 vectors = pooled.numpy()
                 if not np.isfinite(vectors).all():
                     raise self._batcher.not_finite("vectors")
-                yield Batch([places[index] for index in batch], vectors)
+                yield Batch([indexes[in_group] for in_group in batch], vectors)
 
     def randomized(self, seed: int) -> "TransformerEncoder":
+        name = f"{self._name} with random weights"
+
         def build() -> TransformerEncoder:
             # Drawn on the CPU in float32, so that a seed means the same weights on every device.
             with torch.random.fork_rng(devices=[]):
                 torch.default_generator.manual_seed(seed % 2**64)
                 model = type(self._model)(copy.deepcopy(self._model.config))
-            model = frozen(model.to(getattr(torch, self.details["dtype"])), self.details["device"])
+            dtype = getattr(torch, self.details["dtype"])
+            model = frozen(model.to(dtype), self.details["device"])
             return TransformerEncoder(name, model, self._tokenizer, self.details, self.width)
 
-        name = f"{self._name} with random weights"
         return explained(build, name, self.details["device"])
 
     @torch.inference_mode()

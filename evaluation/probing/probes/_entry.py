@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from evaluation.pretrained.loading import load, require_extra
 from evaluation.probing.probes._interface import Encoder
 from evaluation.probing.probes._splits import arrange
+from evaluation.probing.results import TaskResult
 from evaluation.probing.tasks import Row
 
 
@@ -28,7 +28,7 @@ def probe_task(
     seed: int = 0,
     scratch: Path | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
-) -> dict[str, Any]:
+) -> TaskResult:
     """Accuracy at every layer and pooling, beside four baselines, as plain data for JSON.
 
     `seed` draws the random encoder's weights. Vectors are held in a nameless file in `scratch`, or else in

@@ -1,10 +1,12 @@
 """What probing asks of an encoder."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+
+from evaluation.probing.results import EncoderDetails
 
 POOLINGS = ("first", "mean", "max")
 
@@ -15,14 +17,14 @@ class Tokenized(NamedTuple):
 
 
 class Batch(NamedTuple):
-    places: list[int]  # of its texts, among those asked for
+    indexes: list[int]  # of its texts, among those asked for
     vectors: NDArray[np.float32]  # layer, pooling, text, feature
 
 
 class Encoder(Protocol):
     """`details["layers"]` counts the model's layers. The embeddings come before them, as layer 0."""
 
-    details: dict[str, Any]
+    details: EncoderDetails
     width: int
 
     def tokenize(self, texts: Sequence[str]) -> Tokenized: ...

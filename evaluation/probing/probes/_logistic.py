@@ -26,10 +26,12 @@ def logistic_path(
     `features` is overwritten, as a copy would double the memory. Give the strongest penalty first: each fit
     starts from the one before.
     """
-    train, held_out = features[: len(labels)], features[len(labels) :]
+    train = features[: len(labels)]
+    held_out = features[len(labels) :]
     variances = _to_principal_axes(features, train)
     # Two classes need one row of weights, and have one in scikit-learn. The last column is the intercept.
-    weights = features.new_zeros(1 if classes == 2 else classes, features.shape[1] + 1)
+    weight_rows = 1 if classes == 2 else classes
+    weights = features.new_zeros(weight_rows, features.shape[1] + 1)
     for penalty in penalties:
         weights = _fit(train, labels, variances, weights, penalty)
         yield _logits(held_out, weights)
@@ -56,35 +58,42 @@ def _to_principal_axes(features: Tensor, train: Tensor) -> Tensor:
 
 def _logits(features: Tensor, weights: Tensor) -> Tensor:
     logits = torch.addmm(weights[:, -1:], weights[:, :-1], features.T)
-    return torch.cat([torch.zeros_like(logits), logits]) if len(weights) == 1 else logits
+    if len(weights) == 1:  # of two classes, the first has the logit 0
+        return torch.cat([torch.zeros_like(logits), logits])
+    return logits
 
 
 def _fit(train: Tensor, labels: Tensor, variances: Tensor, start: Tensor, penalty: float) -> Tensor:
     chances = _logits(train, start).softmax(0)
-    curvature = (chances.sum() - chances.square_().sum()).clamp_min(1e-6 * len(train)) / chances.numel()
+    # The mean of p × (1 - p). The square is taken in place, so the plain sum must come first.
+    total = chances.sum()
+    uncertainty = total - chances.square_().sum()
+    curvature = uncertainty.clamp_min(1e-6 * len(train)) / chances.numel()
     del chances
     unit = torch.cat([curvature * variances + penalty, curvature[None]]).rsqrt()
-    position = start / unit
+    scaled = start / unit
     rows = torch.arange(len(train), device=train.device)
 
     def loss() -> Tensor:
-        weights = position * unit
+        weights = scaled * unit
         slopes = weights[:, :-1]
         logs = _logits(train, weights).log_softmax(0)
         value = penalty / 2 * slopes.square().sum() - logs[labels, rows].mean()
         errors = logs.exp_()
         errors[labels, rows] -= 1
         errors = errors[-len(weights) :].div_(len(train))
-        gradient = torch.cat([errors @ train + penalty * slopes, errors.sum(1, keepdim=True)], 1)
-        position.grad = gradient * unit
+        slope_gradient = errors @ train + penalty * slopes
+        intercept_gradient = errors.sum(1, keepdim=True)
+        scaled.grad = torch.cat([slope_gradient, intercept_gradient], 1) * unit
         return value
 
-    torch.optim.LBFGS(
-        [position],
+    solver = torch.optim.LBFGS(
+        [scaled],
         max_iter=_STEPS,
         history_size=8,
         tolerance_grad=1e-5,
         tolerance_change=1e-8,
         line_search_fn="strong_wolfe",
-    ).step(loss)
-    return position * unit
+    )
+    solver.step(loss)
+    return scaled * unit

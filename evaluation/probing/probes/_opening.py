@@ -9,6 +9,7 @@ from evaluation.pretrained import opening
 from evaluation.pretrained.files import Source, fetch_weights
 from evaluation.pretrained.terms import ModelError
 from evaluation.probing.probes._encoder import TransformerEncoder, hidden_states
+from evaluation.probing.results import EncoderDetails
 
 # No hidden state passes through these, and many checkpoints leave them out.
 _UNUSED = ("pooler.", "decoder.")
@@ -22,31 +23,41 @@ def open_encoder(source: Source, dtype: str, device: str) -> TransformerEncoder:
     fetch_weights(source)
     tokenizer = opening.open_tokenizer(source)
     # For T5 and its kin, this class leaves the decoder on disk.
-    alone = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
-    auto = transformers.AutoModelForTextEncoding if alone else transformers.AutoModel
-    whole = opening.open_weights(source, auto, config, dtype, unused=_UNUSED)
-    model = opening.frozen(whole.get_encoder() if whole.config.is_encoder_decoder else whole, device)
+    has_encoder_class = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
+    auto = transformers.AutoModelForTextEncoding if has_encoder_class else transformers.AutoModel
+    model = opening.open_weights(source, auto, config, dtype, unused=_UNUSED)
+    if model.config.is_encoder_decoder:
+        model = model.get_encoder()
+    model = opening.frozen(model, device)
     layers, width = _shape(source.name, model, tokenizer)
     limit = opening.token_limit(model, tokenizer, causal=False)
-    details = opening.describe(source, dtype, device, limit) | {"layers": layers}
+    described = opening.describe(source, dtype, device, limit)
+    details: EncoderDetails = {
+        "revision": described["revision"],
+        "dtype": described["dtype"],
+        "device": described["device"],
+        "max_tokens": described["max_tokens"],
+        "versions": described["versions"],
+        "layers": layers,
+    }
     return TransformerEncoder(source.name, model, tokenizer, details, width)
 
 
 def _shape(name: str, model: Any, tokenizer: Any) -> tuple[int, int]:
     """The number of layers and their width, from a trial that also shows whether the model can be probed."""
     ids = tokenizer("It was so late")["input_ids"][:8]
-    one, other = (
-        hidden_states(model, torch.tensor([tokens], device=model.device))
-        for tokens in (ids, [ids[0], *[ids[1]] * (len(ids) - 1)])
-    )
-    width = one[0].shape[-1]
-    if any(states.shape != (1, len(ids), width) for states in one):
+    # The same first token, with another text after it.
+    other_ids = [ids[0]] + [ids[1]] * (len(ids) - 1)
+    layers = hidden_states(model, torch.tensor([ids], device=model.device))
+    other_layers = hidden_states(model, torch.tensor([other_ids], device=model.device))
+    width = layers[0].shape[-1]
+    if any(states.shape != (1, len(ids), width) for states in layers):
         raise ModelError(
             f"{name} does not give one vector of one width for each token at each layer; choose another encoder."
         )
-    if torch.allclose(one[-1][0, 0], other[-1][0, 0], rtol=1e-5, atol=1e-6):
+    if torch.allclose(layers[-1][0, 0], other_layers[-1][0, 0], rtol=1e-5, atol=1e-6):
         raise _one_way(name)
-    return len(one) - 1, width
+    return len(layers) - 1, width
 
 
 def _one_way(name: str) -> ModelError:

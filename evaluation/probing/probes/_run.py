@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from evaluation.pretrained.devices import release_memory
 from evaluation.probing.probes import _baselines
@@ -14,20 +14,32 @@ from evaluation.probing.probes._interface import POOLINGS, Encoder, Tokenized
 from evaluation.probing.probes._splits import Task, weaknesses
 from evaluation.probing.probes._tuning import PENALTIES, Probe, accuracy, fit_probe
 from evaluation.probing.probes._vectors import vector_file
-
-_Probes = dict[tuple[int, str], Probe]
+from evaluation.probing.results import LayerResult, TaskResult
 
 # A step of progress is one text encoded. Fitting a probe takes about as long as encoding one text in this many.
 _TEXTS_PER_FIT_STEP = 200
+
+
+class _Features(NamedTuple):
+    """Which vectors a probe reads."""
+
+    layer: int
+    pooling: str
+
+
+_Probes = dict[_Features, Probe]
 
 
 class _Meter:
     """Progress, and the seconds spent on each kind of work."""
 
     def __init__(self, progress: Callable[[int, int], None], *, texts: int, probes: int) -> None:
-        self._progress, self._done = progress, 0
-        self._fit = max(1, texts // _TEXTS_PER_FIT_STEP)
-        self._total = 2 * texts + (2 * probes + len(PENALTIES)) * self._fit
+        self._progress = progress
+        self._done = 0
+        self._steps_a_fit = max(1, texts // _TEXTS_PER_FIT_STEP)
+        # The encoder and its random twin do the same work. The bag of words is fitted once for each penalty.
+        fits = 2 * probes + len(PENALTIES)
+        self._total = 2 * texts + fits * self._steps_a_fit
         self.seconds = {"encoding": 0.0, "fitting": 0.0}
 
     def advance(self, steps: int) -> None:
@@ -35,7 +47,7 @@ class _Meter:
         self._progress(self._done, self._total)
 
     def fitted(self) -> None:
-        self.advance(self._fit)
+        self.advance(self._steps_a_fit)
 
     @contextmanager
     def timing(self, work: str) -> Iterator[None]:
@@ -46,8 +58,9 @@ class _Meter:
 
 def run(
     task: Task, encoder: Encoder, *, seed: int, scratch: Path | None, progress: Callable[[int, int], None]
-) -> dict[str, Any]:
-    meter = _Meter(progress, texts=len(task.texts), probes=(encoder.details["layers"] + 1) * len(POOLINGS))
+) -> TaskResult:
+    layers = encoder.details["layers"] + 1
+    meter = _Meter(progress, texts=len(task.texts), probes=layers * len(POOLINGS))
     meter.advance(0)
     with meter.timing("encoding"):
         tokens = encoder.tokenize(task.texts)
@@ -64,9 +77,9 @@ def run(
     return {
         "sizes": task.sizes,
         "classes": task.classes,
-        "layers": [_entry(place, trained, task) for place in trained],
-        "best": _entry(_best(trained), trained, task),
-        "random_layers": [_entry(place, untrained, task) for place in untrained],
+        "layers": [_layer_result(features, trained, task) for features in trained],
+        "best": _layer_result(_best(trained), trained, task),
+        "random_layers": [_layer_result(features, untrained, task) for features in untrained],
         "baselines": {name: accuracy(given, task) for name, given in answers.items()},
         "warnings": tokens.warnings + weaknesses(task),
         "encoding_seconds": meter.seconds["encoding"],
@@ -77,28 +90,30 @@ def run(
 def _probe_layers(
     task: Task, tokens: Tokenized, encoder: Encoder, scratch: Path | None, meter: _Meter
 ) -> _Probes:
-    layers, probes = encoder.details["layers"] + 1, {}
+    layers = encoder.details["layers"] + 1
+    probes: _Probes = {}
     with vector_file(scratch, texts=len(task.texts), layers=layers, width=encoder.width) as file:
         with meter.timing("encoding"):
             for batch in encoder.encode(tokens.ids):
                 file.append(batch)
-                meter.advance(len(batch.places))
+                meter.advance(len(batch.indexes))
         with meter.timing("fitting"):
-            for place in product(range(layers), POOLINGS):
-                probes[place] = fit_probe(partial(file.read, *place), task, encoder.details["device"])
+            for layer, pooling in product(range(layers), POOLINGS):
+                read = partial(file.read, layer, pooling)
+                probes[_Features(layer, pooling)] = fit_probe(read, task, encoder.details["device"])
                 meter.fitted()
     return probes
 
 
-def _best(probes: _Probes) -> tuple[int, str]:
-    return max(probes, key=lambda place: probes[place].merit)
+def _best(probes: _Probes) -> _Features:
+    return max(probes, key=lambda features: probes[features].merit)
 
 
-def _entry(place: tuple[int, str], probes: _Probes, task: Task) -> dict[str, Any]:
-    probe = probes[place]
+def _layer_result(features: _Features, probes: _Probes, task: Task) -> LayerResult:
+    probe = probes[features]
     return {
-        "layer": place[0],
-        "pooling": place[1],
+        "layer": features.layer,
+        "pooling": features.pooling,
         "penalty": probe.penalty,
         "validation": probe.validation,
         "accuracy": accuracy(probe.answers, task),

@@ -15,7 +15,7 @@ _FEW = 100
 
 class Task(NamedTuple):
     texts: list[str]
-    labels: NDArray[np.int64]  # places in `classes`
+    labels: NDArray[np.int64]  # indexes in `classes`
     classes: list[str]
     tr: slice
     va: slice
@@ -39,9 +39,9 @@ def arrange(rows: Sequence[Row]) -> Task:
     classes = sorted({row.label for row in rows if row.split == "tr"}, key=natural_order)
     if len(classes) == 1:
         raise ProbingError(f'Every row in tr has the class "{classes[0]}"; a probe needs two or more.')
-    places = {label: place for place, label in enumerate(classes)}
+    label_of = {label_name: label for label, label_name in enumerate(classes)}
     for row in rows:
-        if row.label not in places:
+        if row.label not in label_of:
             raise ProbingError(
                 f'The class "{row.label}" occurs in {row.split} but not in tr, so no probe could learn it; '
                 "add rows of it to tr, or remove it."
@@ -49,19 +49,26 @@ def arrange(rows: Sequence[Row]) -> Task:
         if not row.text.strip():
             raise ProbingError(f'The row "{row.id}" has no text; fill it in or remove it.')
     ordered = sorted(rows, key=lambda row: SPLITS.index(row.split))
-    labels = np.array([places[row.label] for row in ordered], dtype=np.int64)
-    va, te = sizes["tr"], sizes["tr"] + sizes["va"]
+    va_start = sizes["tr"]
+    te_start = va_start + sizes["va"]
     return Task(
-        [row.text for row in ordered], labels, classes, slice(0, va), slice(va, te), slice(te, len(rows))
+        texts=[row.text for row in ordered],
+        labels=np.array([label_of[row.label] for row in ordered], dtype=np.int64),
+        classes=classes,
+        tr=slice(0, va_start),
+        va=slice(va_start, te_start),
+        te=slice(te_start, len(rows)),
     )
 
 
 def weaknesses(task: Task) -> list[str]:
     """What makes the figures less trustworthy without making them meaningless."""
     found = []
-    if (size := task.sizes["va"]) < _FEW:
+    size = task.sizes["va"]
+    if size < _FEW:
         found.append(f"With only {size} validation texts, the choice of the best layer owes much to chance.")
     seen = set(task.texts[: task.te.start])
-    if repeated := sum(text in seen for text in task.texts[task.te]):
+    repeated = sum(text in seen for text in task.texts[task.te])
+    if repeated:
         found.append(f"Texts in te that are also in tr or va: {repeated:,}. Accuracy may be overstated.")
     return found

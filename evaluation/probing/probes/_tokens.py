@@ -8,12 +8,14 @@ import numpy as np
 from evaluation.probing.probes._interface import Tokenized
 from evaluation.probing.tasks import ProbingError
 
-_CHUNK = 1000  # the tokenizer's own records are many times the size of the ids
+_CHUNK = 1000  # the tokenizer's own objects are many times the size of the ids
 _MANY_UNKNOWN = 0.05
 
 
 def tokenize(tokenizer: Any, texts: Sequence[str], *, limit: int) -> Tokenized:
-    ids, cut, unknown = [], 0, 0
+    ids = []
+    cut = 0
+    unknown = 0
     unknown_id = tokenizer.unk_token_id
     for start in range(0, len(texts), _CHUNK):
         chunk = list(texts[start : start + _CHUNK])
@@ -32,7 +34,8 @@ def tokenize(tokenizer: Any, texts: Sequence[str], *, limit: int) -> Tokenized:
             f"Texts longer than the model's {limit:,} tokens: {cut:,} of {len(texts):,}. "
             "The encoder read only their start."
         )
-    if unknown and (share := unknown / sum(map(len, ids))) >= _MANY_UNKNOWN:
+    share = unknown / sum(map(len, ids)) if unknown else 0
+    if share >= _MANY_UNKNOWN:
         warnings.append(
             f"The model's vocabulary lacks {share:.0%} of the tokens; it may not suit these texts."
         )

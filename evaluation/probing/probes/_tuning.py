@@ -43,8 +43,10 @@ def fit_probe(read: Callable[[], NDArray[np.float32]], task: Task, device: str =
 
 
 def _fit_on(device: str, vectors: NDArray[np.float32], task: Task) -> Probe:
-    features, labels = (torch.from_numpy(array).to(device) for array in (vectors, task.labels[task.tr]))
-    return tune(logistic_path(features, labels, classes=len(task.classes), penalties=PENALTIES), task)
+    features = torch.from_numpy(vectors).to(device)
+    labels = torch.from_numpy(task.labels[task.tr]).to(device)
+    path = logistic_path(features, labels, classes=len(task.classes), penalties=PENALTIES)
+    return tune(path, task)
 
 
 def tune(path: Iterable[Tensor], task: Task) -> Probe:
@@ -61,4 +63,5 @@ def tune(path: Iterable[Tensor], task: Task) -> Probe:
 
 def accuracy(answers: NDArray[np.int64], task: Task) -> EstimateJson:
     """On te."""
-    return share(int((answers == task.labels[task.te]).sum()), len(answers)).as_json()
+    right = int((answers == task.labels[task.te]).sum())
+    return share(right, len(answers)).as_json()

@@ -25,16 +25,20 @@ class VectorFile:
     """
 
     def __init__(self, file: BinaryIO, folder: Path, texts: int, width: int) -> None:
-        self._file, self._folder, self._texts, self._width = file, folder, texts, width
-        self._places: list[int] = []
+        self._file = file
+        self._folder = folder
+        self._texts = texts
+        self._width = width
+        self._indexes: list[int] = []  # of the texts, in the order of their arrival
 
     def append(self, batch: Batch) -> None:
+        blocks = batch.vectors.reshape(-1, len(batch.indexes), self._width)
         with _explaining(self._folder):
-            for block, vectors in enumerate(batch.vectors.reshape(-1, len(batch.places), self._width)):
-                self._seek(block, len(self._places))
+            for block, vectors in enumerate(blocks):
+                self._seek(block, len(self._indexes))
                 self._file.write(vectors.tobytes())
             self._file.flush()
-        self._places += batch.places
+        self._indexes += batch.indexes
 
     def read(self, layer: int, pooling: str) -> NDArray[np.float32]:
         """A row for each text, in the order in which they were given to the encoder."""
@@ -42,9 +46,9 @@ class VectorFile:
         with _explaining(self._folder):
             self._seek(layer * len(POOLINGS) + POOLINGS.index(pooling), 0)
             for start in range(0, self._texts, _CHUNK):
-                places = self._places[start : start + _CHUNK]
-                data = self._file.read(len(places) * self._width * _BYTES)
-                vectors[places] = np.frombuffer(data, dtype=np.float32).reshape(len(places), self._width)
+                indexes = self._indexes[start : start + _CHUNK]
+                data = self._file.read(len(indexes) * self._width * _BYTES)
+                vectors[indexes] = np.frombuffer(data, dtype=np.float32).reshape(len(indexes), self._width)
         return vectors
 
     def _seek(self, block: int, row: int) -> None:
@@ -58,7 +62,8 @@ def vector_file(scratch: Path | None, *, texts: int, layers: int, width: int) ->
     needed = layers * len(POOLINGS) * texts * width * _BYTES
     with _explaining(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        if (free := shutil.disk_usage(folder).free) < needed:
+        free = shutil.disk_usage(folder).free
+        if free < needed:
             raise ProbingError(
                 f"The vectors of {texts:,} texts need {needed / 1e6:,.0f} MB in {folder}, which has "
                 f"{free / 1e6:,.0f} MB free; make room, or probe fewer texts."

@@ -34,10 +34,10 @@ def bert(tmp_path):
 def vectors_of(encoder, texts):
     """By text, layer, pooling and feature."""
     found = {}
-    for places, vectors in encoder.encode(encoder.tokenize(texts).ids):
-        assert not found.keys() & places
-        found.update(zip(places, vectors.transpose(2, 0, 1, 3), strict=True))
-    return np.array([found[place] for place in range(len(texts))])
+    for indexes, vectors in encoder.encode(encoder.tokenize(texts).ids):
+        assert not found.keys() & indexes
+        found.update(zip(indexes, vectors.transpose(2, 0, 1, 3), strict=True))
+    return np.array([found[index] for index in range(len(texts))])
 
 
 def plain_vectors(folder, texts):
@@ -114,7 +114,7 @@ def test_a_vocabulary_that_lacks_the_texts_words_is_pointed_out(bert):
     from transformers import BertTokenizer
 
     words = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "[MASK]", "a", "b", "it", "was", "so", "late"]
-    BertTokenizer(vocab={word: place for place, word in enumerate(words)}).save_pretrained(bert)
+    BertTokenizer(vocab={word: index for index, word in enumerate(words)}).save_pretrained(bert)
     encoder = load_encoder(bert)
     assert encoder.tokenize(["it was late"]).warnings == []
     assert "lacks 40% of the tokens" in encoder.tokenize(["it bolo neskoro"]).warnings[0]

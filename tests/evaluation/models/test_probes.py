@@ -41,8 +41,8 @@ class Table:
         return Tokenized([int(text.split()[0]) for text in texts], [])
 
     def encode(self, ids):
-        for places in np.array_split(np.random.default_rng(0).permutation(len(ids)), 3):
-            yield Batch(places.tolist(), self.vectors[:, :, np.array(ids)[places]])
+        for indexes in np.array_split(np.random.default_rng(0).permutation(len(ids)), 3):
+            yield Batch(indexes.tolist(), self.vectors[:, :, np.array(ids)[indexes]])
 
     def randomized(self, seed):
         noise = np.random.default_rng(seed).normal(size=self.vectors.shape)
@@ -133,10 +133,10 @@ def test_a_planted_signal_is_found_only_where_it_is():
     labels, vectors = planted(11, strength=6)
     result = probe_task(rows_of(labels), Table(vectors, untrained=vectors[::-1, [0, 2, 1]]))
     assert result["classes"] == [str(number) for number in range(11)]
-    for key, place in (("layers", (1, "mean")), ("random_layers", (0, "max"))):
-        found = {(entry["layer"], entry["pooling"]): entry["accuracy"]["value"] for entry in result[key]}
+    for key, planted_at in (("layers", (1, "mean")), ("random_layers", (0, "max"))):
+        found = {(probe["layer"], probe["pooling"]): probe["accuracy"]["value"] for probe in result[key]}
         assert list(found) == [(layer, pooling) for layer in (0, 1) for pooling in POOLINGS]
-        assert found.pop(place) > 0.97
+        assert found.pop(planted_at) > 0.97
         assert max(found.values()) < 0.17
     assert result["baselines"]["random_encoder"] == result["random_layers"][2]["accuracy"]
     assert result["warnings"] == []
@@ -145,14 +145,14 @@ def test_a_planted_signal_is_found_only_where_it_is():
 def test_shuffled_labels_give_chance():
     labels, vectors = planted()
     result = probe_task(rows_of(np.random.default_rng(1).permutation(labels)), Table(vectors))
-    for accuracy in (*(entry["accuracy"] for entry in result["layers"]), *result["baselines"].values()):
+    for accuracy in (*(probe["accuracy"] for probe in result["layers"]), *result["baselines"].values()):
         assert accuracy["value"] == pytest.approx(0.5, abs=0.11)  # three standard errors
 
 
 def test_te_influences_no_choice():
     def choices(result):
-        entries = [result["best"], *result["layers"], *result["random_layers"]]
-        return [{**entry, "accuracy": None} for entry in entries]
+        probes = [result["best"], *result["layers"], *result["random_layers"]]
+        return [{**probe, "accuracy": None} for probe in probes]
 
     labels, vectors = planted(strength=1)
     before = probe_task(rows_of(labels), Table(vectors))
@@ -282,8 +282,8 @@ def test_a_trained_encoder_notices_a_swap_that_a_bag_of_words_cannot():
             continue
         sources.add(tuple(words))
         if swapped := len(rows) % 2:
-            place = chance.randrange(1, len(words) - 1)
-            words[place : place + 2] = words[place + 1], words[place]
+            index = chance.randrange(1, len(words) - 1)
+            words[index : index + 2] = words[index + 1], words[index]
         split = ("tr", "va", "te", "tr", "te")[len(rows) % 5]
         rows.append(Row(split, "OI"[swapped], " ".join(words), str(len(rows))))
     result = probe_task(rows, load_encoder("sentence-transformers/all-MiniLM-L6-v2"))

@@ -2,7 +2,8 @@ from collections import Counter
 
 import pytest
 
-from evaluation.probing.files import read_task_file, size_warnings, sizes, task_bytes, task_name
+from evaluation.probing.files import read_task_file, task_bytes, task_name
+from evaluation.probing.sizes import size_warnings, sizes
 from evaluation.probing.tasks import ProbingError, Row
 from tests.evaluation.probing.corpora import save
 from tests.support import SHARED

@@ -37,13 +37,13 @@ class Case(NamedTuple):
         return [Line(split, label, text.split(" "), name) for split, label, text, name in cells]
 
     def changes(self, task, label):
-        """Each changed text with its source, and the places where they differ."""
+        """Each changed text with its source, and the indexes where they differ."""
         for line in self.lines(task):
             source = self.source[line.id]
-            places = [at for at, (a, b) in enumerate(zip(line.tokens, source.forms, strict=True)) if a != b]
-            assert line.label == (label if places else "O")
-            if places:
-                yield line.tokens, source, places
+            indexes = [at for at, (a, b) in enumerate(zip(line.tokens, source.forms, strict=True)) if a != b]
+            assert line.label == (label if indexes else "O")
+            if indexes:
+                yield line.tokens, source, indexes
 
 
 @pytest.fixture(

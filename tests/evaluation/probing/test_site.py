@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import IntegrityError, transaction
 from scipy.stats import binomtest
 
-from annotate.models import Item, Project
+from annotate.models import Activity, Item, Project
 from annotate.people.members import add_member
 from evaluation.models import ProbeFile, ProbeResult, ProbeRun, ProbeSet
 from evaluation.probe_sets import running
@@ -73,7 +73,7 @@ def test_a_corpus_without_a_parser_gives_the_other_tasks_and_says_why(lead, sett
     settings.MODELS_DIR = str(tmp_path)
     (tmp_path / "tiny").mkdir()
     (tmp_path / "tiny" / "vocab.txt").write_text("word\n")
-    corpus = "".join(" ".join(f"w{n}x{place}" for place in range(5 + n % 36)) + "\n" for n in range(400))
+    corpus = "".join(" ".join(f"w{n}x{index}" for index in range(5 + n % 36)) + "\n" for n in range(400))
     text = lead.get(make_set(lead, {"tweets.txt": corpus}, kind="corpus")).text
     assert set(ProbeFile.objects.values_list("name", flat=True)) == {"sent_len", "bigram_shift"}
     assert "TreeDepth was not built" in text
@@ -155,7 +155,7 @@ def test_a_failed_run_resumes_after_its_last_finished_task(lead, models, monkeyp
 @pytest.mark.heavy("models")
 def test_the_commands_build_and_probe_with_no_database(site):
     (site.folder / "vocab.txt").write_text("word\n")
-    corpus = "".join(" ".join(f"w{n}x{place}" for place in range(5 + n % 36)) + "\n" for n in range(200))
+    corpus = "".join(" ".join(f"w{n}x{index}" for index in range(5 + n % 36)) + "\n" for n in range(200))
     (site.folder / "tweets.txt").write_text(corpus)
     built = site.run(
         "probe", "build", "tweets.txt", "-o", "set", "--vocabulary", "vocab.txt", "--parser", "none"
@@ -178,3 +178,28 @@ def test_a_corrected_text_has_no_known_class(lead, page):
             volunteer.vote(assignments[0], "OI"[assignments[0]["fields"]["text"].startswith("z")])
     (row,) = csv_rows(lead.get(f"{page}results.csv").content)
     assert (Item.of(project).count(), row["Texts"], row["Accuracy"]) == (4, "3", "1.0")
+
+
+def test_each_act_on_a_set_or_a_run_is_logged_once(lead):
+    Activity.objects.all().delete()
+    page = make_set(lead, {"bigram_shift.tsv": SHIFT}, title="Tweets")
+    lead.post(page, {"model": "absent/../model"})
+    lead.post(page, {"model": "some/model"})
+    run = ProbeRun.objects.get()
+    states = []
+    for action in ("cancel", "resume", "unknown", "remove"):
+        lead.post(f"{page}runs/{run.pk}/", {"action": action})
+        run.job.refresh_from_db()
+        states.append(run.job.state)
+    lead.post(page, {"remove": ""})
+    assert states == ["cancelled", "open", "open", "cancelled"]
+    entries = Activity.objects.order_by("pk")
+    assert [entry.text for entry in entries] == [
+        "Made the probing set Tweets",
+        "Probing some/model on Tweets",
+        "Cancelled the probing of some/model on Tweets",
+        "Resumed the probing of some/model on Tweets",
+        "Removed the probing of some/model on Tweets",
+        "Removed the probing set Tweets",
+    ]
+    assert {entry.user_id for entry in entries} == {int(lead.session["_auth_user_id"])}
