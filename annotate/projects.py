@@ -1,8 +1,7 @@
 """Creating and finding projects."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from typing import TypedDict
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -13,11 +12,20 @@ from annotate.models import Member, Project, Role, User
 from annotate.people.members import release_reservations
 from annotate.tasks import Task
 from annotate.tasks.definition import MAX_VOTES
-from annotate.training.manual import save_manual
+from annotate.training.manual import ManualExample, save_manual
 from tercet.base.text import quote, suggest
 from tercet.errors import TercetError
 
 _SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,49}")
+
+
+class Settings(TypedDict, total=False):
+    """What a lead may change. Each key is a column of the project."""
+
+    title: str
+    description: str
+    language: str
+    leads_vote: bool
 
 
 @transaction.atomic
@@ -45,19 +53,24 @@ def create_project(
     except IntegrityError:
         raise TercetError(f"There is already a project {quote(slug)}. Choose another name.") from None
     manual = task.starter_manual(project.language)
-    save_manual(project, text=manual.text, examples=[example.model_dump() for example in manual.examples])
+    examples = [
+        ManualExample(fields=example.fields, label=example.label, reason=example.reason)
+        for example in manual.examples
+    ]
+    save_manual(project, text=manual.text, examples=examples)
     if lead:
-        record(project.members.create(user=lead, name=lead.name, role=Role.LEAD), "Created the project")
+        member = project.members.create(user=lead, name=lead.name, role=Role.LEAD)
+        record(member, "Created the project")
     else:
         record(COMMAND_LINE, "Created the project", project=project)
     return project
 
 
 @transaction.atomic
-def change_project(project: Project, settings: Mapping[str, Any], *, by: Member) -> None:
-    """`settings` holds some of the title, the description, the language and `leads_vote`."""
-    values = {name: checked_language(v) if name == "language" else v for name, v in settings.items()}
-    changes = {name: value for name, value in values.items() if value != getattr(project, name)}
+def change_project(project: Project, settings: Settings, *, by: Member) -> None:
+    if "language" in settings:
+        settings = {**settings, "language": checked_language(settings["language"])}
+    changes = {name: value for name, value in settings.items() if value != getattr(project, name)}
     for name, value in changes.items():
         setattr(project, name, value)
         record(by, f"Changed the setting {name} to {quote(str(value))}")
@@ -73,7 +86,8 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 
 def free_slug(title: str) -> str:
-    slug = base = slugify(title)[:45].strip("-_") or "project"
+    base = slugify(title)[:45].strip("-_") or "project"
+    slug = base
     copy = 1
     while Project.objects.filter(slug=slug).exists():
         copy += 1
@@ -82,7 +96,8 @@ def free_slug(title: str) -> str:
 
 
 def find_project(slug: str) -> Project:
-    if _SLUG.fullmatch(slug) and (project := Project.objects.filter(slug=slug).first()):
+    project = Project.objects.filter(slug=slug).first() if _SLUG.fullmatch(slug) else None
+    if project:
         return project
     advice = suggest(slug, Project.objects.values_list("slug", flat=True)) or "Make one with: tercet create"
     raise TercetError(f"There is no project {quote(slug)}. {advice}")

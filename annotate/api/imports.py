@@ -31,10 +31,15 @@ class FileUpload(Strict):
     split = optional_text(40)
 
     def validate(self, data: dict[str, Any]) -> dict[str, Any]:
-        pairs = [pair.partition("=") for pair in data.pop("map") if pair]
-        if not all(equals for _, equals, _ in pairs):
-            raise serializers.ValidationError({"map": "Write FIELD=COLUMN."})
-        return data | {"mapping": {field.strip(): column.strip() for field, _, column in pairs}}
+        mapping = {}
+        for pair in data.pop("map"):
+            if not pair:
+                continue
+            field, equals, column = pair.partition("=")
+            if not equals:
+                raise serializers.ValidationError({"map": "Write FIELD=COLUMN."})
+            mapping[field.strip()] = column.strip()
+        return data | {"mapping": mapping}
 
 
 class _NewImport(FileUpload):
@@ -73,9 +78,12 @@ class Imports(ProjectView):
         All of it goes in, or none. The job's result has `added`, and in `report` how the file was read.
         """
         data = valid(_NewImport, request.data)
-        upload, dry_run = save_upload(self.project, data.pop("file")), data.pop("dry_run")
+        upload = save_upload(self.project, data.pop("file"))
+        dry_run = data.pop("dry_run")
         try:
-            job = jobs.start_import(self.project, upload, ReadingOptions(**data), dry_run=dry_run)
+            job = jobs.start_import(
+                self.project, upload, ReadingOptions(**data), dry_run=dry_run, by=self.member
+            )
         except TercetError:
             upload.remove()
             raise
@@ -86,6 +94,5 @@ class OneImport(ProjectView):
     @extend_schema(responses=STARTED)
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Undo an import that nobody has voted on"""
-        return started(
-            jobs.start_undo(get_object_or_404(self.project.imports, pk=pk, done=True)), self.member
-        )
+        batch = get_object_or_404(self.project.imports, pk=pk, done=True)
+        return started(jobs.start_undo(batch, by=self.member), self.member)

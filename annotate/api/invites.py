@@ -1,14 +1,11 @@
 """Invite links."""
 
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.activity import record
 from annotate.api.base import Choice, ProjectView, Strict, valid
 from annotate.models import Invite, Role
 from annotate.people import invites
@@ -36,23 +33,18 @@ class Invites(ProjectView):
     def get(self, request: Request, slug: str) -> Response:
         """List the invite links that still work"""
         usable = invites.open_invites().filter(project=self.project).order_by("pk")
-        return self.paged(usable, lambda page: map(self._describe, page))
+        return self.paged(usable, lambda page: _Invite(page, many=True, context={"request": request}).data)
 
     @extend_schema(request=_NewInvite, responses={201: _Invite})
     def post(self, request: Request, slug: str) -> Response:
         """Make an invite link"""
-        invite = invites.create_invite(self.project, **valid(_NewInvite, request.data))
-        record(self.member, f"Made an invite link for the role {invite.role}")
-        return Response(self._describe(invite), status=201)
-
-    def _describe(self, invite: Invite) -> dict[str, Any]:
-        return _Invite(invite, context={"request": self.request}).data
+        invite = invites.create_invite(self.project, by=self.member, **valid(_NewInvite, request.data))
+        return Response(_Invite(invite, context={"request": request}).data, status=201)
 
 
 class OneInvite(ProjectView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Revoke an invite link"""
-        invites.revoke_invite(get_object_or_404(self.project.invites, pk=pk))
-        record(self.member, "Revoked an invite link")
+        invites.revoke_invite(get_object_or_404(self.project.invites, pk=pk), by=self.member)
         return Response(status=204)

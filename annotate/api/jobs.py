@@ -1,6 +1,6 @@
 """Jobs. Whatever may take long answers with one: finished (200) if it was short, or else to be watched (202)."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -9,7 +9,6 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.activity import record
 from annotate.api.base import ProjectView
 from annotate.jobs import cancel_job
 from annotate.models import Member, Project
@@ -35,17 +34,35 @@ class JobShape(serializers.Serializer):
 STARTED = {200: JobShape, 202: JobShape}
 
 
-def describe_job(project: Project, job: Job) -> dict[str, Any]:
-    return {
-        "id": job.pk,
-        "url": reverse("api-job", args=[project.slug, job.pk]),
-        **{name: getattr(job, name) for name in ("title", "state", "done", "total", "error", "result")},
-        "waiting": control.waiting_for(job),
-    }
+class JobJson(TypedDict):
+    """What `JobShape` describes."""
+
+    id: int
+    url: str
+    title: str
+    state: str
+    done: int
+    total: int
+    error: str
+    result: dict[str, Any]  # each kind of job has its own keys
+    waiting: str
+
+
+def describe_job(project: Project, job: Job) -> JobJson:
+    return JobJson(
+        id=job.pk,
+        url=reverse("api-job", args=[project.slug, job.pk]),
+        title=job.title,
+        state=job.state,
+        done=job.done,
+        total=job.total,
+        error=job.error,
+        result=job.result,
+        waiting=control.waiting_for(job),
+    )
 
 
 def started(job: Job, member: Member) -> Response:
-    record(member, job.title)
     return Response(describe_job(member.project, job), status=202 if job.is_open else 200)
 
 
@@ -61,7 +78,7 @@ class OneJob(ProjectView):
 
         One that has ended stays as it is.
         """
-        if (job := get_object_or_404(Job, pk=pk, scope=self.project.scope)).is_open:
-            cancel_job(job)
-            record(self.member, f"Cancelled: {job.title}")
+        job = get_object_or_404(Job, pk=pk, scope=self.project.scope)
+        if job.is_open:
+            cancel_job(job, by=self.member)
         return self.get(request, slug, pk)

@@ -9,12 +9,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotate.activity import record
 from annotate.api.base import PagedView, ProjectView, Strict, optional_text, valid
 from annotate.models import Member, Project, Role, User
-from annotate.people.accounts import digest, is_lead
-from annotate.people.members import issue_token
-from annotate.projects import change_project, create_project, projects_of
+from annotate.people.accounts import is_lead
+from annotate.people.members import issue_token, revoke_own_token
+from annotate.projects import Settings, change_project, create_project, projects_of
 from annotate.tasks import Task, builtin_tasks, parse_task
 from annotate.tasks.definition import MAX_VOTES
 from tercet.base.text import quote
@@ -77,12 +76,15 @@ class Projects(PagedView):
         You become its lead. A token works in one project, so the answer holds another for the new one.
         """
         user = cast(User, request.user)
-        if not (request.auth.role == Role.LEAD if isinstance(request.auth, Member) else is_lead(user)):
+        may_create = request.auth.role == Role.LEAD if isinstance(request.auth, Member) else is_lead(user)
+        if not may_create:
             raise PermissionDenied("This is for leads.")
         data = valid(_NewProject, request.data)
         project = create_project(task=_task(data.pop("task")), lead=user, **data)
-        token = {"token": issue_token(project.members.get())} if request.auth else {}
-        return Response(_Project(project).data | token, status=201)
+        answer = _Project(project).data
+        if request.auth:
+            answer["token"] = issue_token(project.members.get())
+        return Response(answer, status=201)
 
 
 class OneProject(ProjectView):
@@ -97,7 +99,7 @@ class OneProject(ProjectView):
     def patch(self, request: Request, slug: str) -> Response:
         """Change a project's settings"""
         changes = valid(_Settings, request.data, partial=True)  # or a form with no leads_vote would say false
-        change_project(self.project, changes, by=self.member)
+        change_project(self.project, cast(Settings, changes), by=self.member)
         return Response(_Project(self.project).data)
 
 
@@ -107,8 +109,8 @@ class OwnToken(APIView):
         """Revoke the token that you call with"""
         if not isinstance(request.auth, Member):
             raise TercetError("You called with no token. A lead revokes others' tokens on the People page.")
-        request.auth.tokens.filter(digest=digest(request.headers["Authorization"].split()[-1])).delete()
-        record(request.auth, "Revoked an API token", about=request.auth)
+        secret = request.headers["Authorization"].split()[-1]
+        revoke_own_token(request.auth, secret)
         return Response(status=204)
 
 
@@ -116,6 +118,7 @@ def _task(text: str) -> Task:
     """Never `load_task`, which would open a file of the server's."""
     if ":" in text:
         return parse_task(text.encode())
-    if not (task := builtin_tasks().get(text.strip().lower())):
+    task = builtin_tasks().get(text.strip().lower())
+    if not task:
         raise TercetError(f"{quote(text)} is not a built-in task ({', '.join(builtin_tasks())}).")
     return task

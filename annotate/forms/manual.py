@@ -6,6 +6,7 @@ from django import forms
 
 from annotate.forms.pairs import PairForm
 from annotate.tasks import Task
+from annotate.training.manual import ManualExample
 from tercet.base.forms import Form, TextField
 
 
@@ -21,14 +22,17 @@ class ManualTextForm(Form):
 class ExampleForm(PairForm):
     def __init__(self, *args: Any, task: Task, **kwargs: Any) -> None:
         super().__init__(*args, task=task, **kwargs)
-        self.fields["label"] = forms.ChoiceField(
-            choices=[("", "Choose…"), *((c.name, c.heading) for c in task.labels)]
-        )
+        labels = [(label.name, label.heading) for label in task.labels]
+        self.fields["label"] = forms.ChoiceField(choices=[("", "Choose…"), *labels])
         self.fields["reason"] = TextField(rows=2, max_length=2000)
 
-    def example(self) -> dict[str, Any]:
+    def is_kept(self) -> bool:
+        """Whether it is neither an empty spare form nor ticked for removal."""
+        return bool(self.cleaned_data) and not self.cleaned_data.get("DELETE")
+
+    def example(self) -> ManualExample:
         data = self.cleaned_data
-        return {"fields": self.texts(), "label": data["label"], "reason": data["reason"]}
+        return ManualExample(fields=self.texts(), label=data["label"], reason=data["reason"])
 
 
 ExampleForms = forms.formset_factory(

@@ -9,7 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotate.models import ApiToken, Project, Role, Ticket, User
+from annotate.activity import Actor, record
+from annotate.models import ApiToken, Member, Project, Role, Ticket, User
 from annotate.models.people import new_secret
 from tercet.base.text import quote
 from tercet.errors import TercetError
@@ -22,7 +23,9 @@ def digest(secret: str) -> str:
 
 
 def find_user(name: str) -> User | None:
-    return User.objects.filter(name_key=User.key_for(name)).first() if name.isprintable() else None
+    if not name.isprintable():
+        return None
+    return User.objects.filter(name_key=User.key_for(name)).first()
 
 
 def create_user(*, name: str, password: str | None = None, is_admin: bool = False) -> User:
@@ -58,20 +61,29 @@ def setup_link() -> str | None:
     return reverse("setup", args=[_issue_ticket(user=None, issuer=None)])
 
 
-def reset_link(user: User, *, issuer: User | None = None) -> str:
+def reset_link(user: User, *, issuer: User | None = None, by: Actor | None = None) -> str:
     """The path at which this user picks a new password. With no issuer it comes from the operator."""
     if not _may_reset(user, issuer):
         raise TercetError(
             f"{quote(user.name)} also has a part in projects that you do not lead. "
             "Ask the site's administrator for this link."
         )
-    return reverse("reset-password", args=[_issue_ticket(user=user, issuer=issuer)])
+    secret = _issue_ticket(user=user, issuer=issuer)
+    # A lead's entry goes to their own project, and the operator's to each of the user's.
+    memberships = user.memberships.all()
+    if isinstance(by, Member):
+        memberships = memberships.filter(project=by.project_id)
+    for member in memberships:
+        record(by, "Made a password link", project=member.project, about=member)
+    return reverse("reset-password", args=[secret])
 
 
 def find_ticket(secret: str) -> Ticket | None:
     ticket = Ticket.objects.filter(digest=digest(secret), expires__gt=timezone.now()).first()
     # The user may have joined other projects since the link was made.
-    return ticket if ticket and (not ticket.user or _may_reset(ticket.user, ticket.issuer)) else None
+    if ticket and ticket.user and not _may_reset(ticket.user, ticket.issuer):
+        return None
+    return ticket
 
 
 @transaction.atomic

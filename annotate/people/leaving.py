@@ -17,7 +17,8 @@ def leave(member: Member) -> None:
     member = lock_member(member)
     if member.role == Role.LEAD:
         raise TercetError(_("A lead cannot leave. Ask another lead to deactivate you."))
-    user, names = member.user, [member, *member.imported_names.all()]
+    user = member.user
+    names = [member, *member.imported_names.all()]
     release_reservations(member)
     member.tokens.all().delete()
     member.premises.filter(written=None).delete()

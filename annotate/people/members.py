@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext
 
+from annotate.activity import Actor, record
 from annotate.models import Departure, Member, Project, Role, Slot, User
 from annotate.models.people import new_secret
 from annotate.people.accounts import create_user, digest, find_user
@@ -13,10 +14,13 @@ from tercet.errors import TercetError
 
 def find_member(user: User, *, slug: str) -> Member | None:
     """The user's active membership. An administrator becomes a lead of whatever project they open."""
-    members = Member.objects.select_related("project").filter(user=user, project__slug=slug)
-    member = members.first()
-    if not member and user.is_admin and (project := Project.objects.filter(slug=slug).first()):
-        member, _ = project.members.get_or_create(user=user, defaults={"name": user.name, "role": Role.LEAD})
+    member = Member.objects.select_related("project").filter(user=user, project__slug=slug).first()
+    if not member and user.is_admin:
+        project = Project.objects.filter(slug=slug).first()
+        if project:
+            member, _ = project.members.get_or_create(
+                user=user, defaults={"name": user.name, "role": Role.LEAD}
+            )
     return member if member and member.active else None
 
 
@@ -48,11 +52,22 @@ def check_may_join(project: Project, user: User) -> None:
         )
 
 
-def issue_token(member: Member) -> str:
+def issue_token(member: Member, *, by: Actor | None = None) -> str:
     """A new API token, good for this member's project alone. Only its hash is stored."""
     secret = new_secret()
     member.tokens.create(digest=digest(secret))
+    record(by, "Made an API token", project=member.project, about=member)
     return secret
+
+
+def revoke_own_token(member: Member, secret: str) -> None:
+    member.tokens.filter(digest=digest(secret)).delete()
+    record(member, "Revoked an API token", about=member)
+
+
+def revoke_tokens(member: Member, *, by: Member) -> None:
+    member.tokens.all().delete()
+    record(by, "Revoked API tokens", about=member)
 
 
 @transaction.atomic
@@ -63,6 +78,7 @@ def set_active(member: Member, *, active: bool, by: Member) -> None:
     member.active = active
     member.save(update_fields=["active"])
     release_reservations(member)
+    record(by, "Reactivated" if active else "Deactivated", about=member)
 
 
 def release_reservations(member: Member) -> None:

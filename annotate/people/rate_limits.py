@@ -13,6 +13,7 @@ from annotate.models import Strike
 from annotate.models.people import new_secret
 
 WINDOW = timedelta(minutes=15)
+_SALT = "annotate.rate_limits"  # stored strikes are hashed with it, so another would forget them
 
 
 class Limit(NamedTuple):
@@ -56,4 +57,4 @@ def forgive(limits: list[Limit]) -> None:
 
 def _hidden(text: str) -> str:
     """Addresses are personal, and people type passwords where their name goes."""
-    return salted_hmac(__name__, text.encode(errors="replace"), algorithm="sha256").hexdigest()
+    return salted_hmac(_SALT, text.encode(errors="replace"), algorithm="sha256").hexdigest()

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from annotate.activity import record
 from annotate.items.counting import settle_items
 from annotate.models import Member, Project, Vote
 from annotate.people.members import lock_member, release_reservations
@@ -33,12 +34,13 @@ def set_aside(member: Member, *, aside: bool) -> Recount:
 
 
 @transaction.atomic
-def choose(member: Member, *, aside: bool) -> None:
+def choose(member: Member, *, aside: bool, by: Member | None = None) -> None:
     """Store the choice. `recount_person` carries it out."""
     lock_member(member)
     Member.objects.filter(Q(pk=member.pk) | Q(same_as=member)).update(set_aside=aside)
     Member.objects.filter(pk=member.pk).update(recount_asked=timezone.now())
     release_reservations(member)
+    record(by, "Set votes aside" if aside else "Put votes back", about=member)
 
 
 def recount_person(member: Member) -> Recount:
@@ -46,7 +48,8 @@ def recount_person(member: Member) -> Recount:
     person = Member.objects.filter(pk=member.pk)
     votes = votes_of(member)
     while asked := person.get().recount_asked:
-        settle_items(member.project, list(set(votes.values_list("item", flat=True))), returning=member.pk)
+        items = set(votes.values_list("item", flat=True))
+        settle_items(member.project, list(items), returning=member.pk)
         person.filter(recount_asked=asked).update(recount_asked=None)  # unless they chose again meanwhile
     return Recount(
         aside=person.get().set_aside,

@@ -15,7 +15,9 @@ class Shortfall(NamedTuple):
 
 def eligible_voters(item: Item, *, at_most: int) -> int:
     """How many present members could still be served the item."""
-    voted = {pk for pair in item.votes.values_list("voter", "voter__same_as") for pk in pair if pk}
+    voted: set[int] = set()
+    for voter, linked_member in item.votes.values_list("voter", "voter__same_as"):
+        voted.update(pk for pk in (voter, linked_member) if pk)
     return Member.voting_in(item.project).exclude(pk__in=voted)[:at_most].count()
 
 
@@ -31,11 +33,12 @@ def shortfall(project: Project) -> Shortfall:
     # A present member who has voted on an item is one person fewer for its open slots.
     spent = Vote.objects.filter(item=OuterRef("pk"), voter__in=voters).exclude(place=None, last_place=None)
     spent_count = Subquery(spent.values("item").annotate(votes=Count("*")).values("votes"))
+    people_lacking = F("wanted") - F("counted") + Coalesce(spent_count, 0) - len(present)
     items_by_lack = (
         Item.of(project)
         .filter(given_status="", counted__lt=F("wanted"))
         .filter(Q(wanted__gt=len(present)) | Q(extra__gt=0))
-        .values_list(F("wanted") - F("counted") + Coalesce(spent_count, 0) - len(present))
+        .values_list(people_lacking)
         .annotate(items=Count("*"))
     )
     stuck = {lack: items for lack, items in items_by_lack if lack > 0}

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from annotate.activity import record
 from annotate.imported import voter_key
 from annotate.items.counting import settle_items
 from annotate.models import Member, Project, Vote
@@ -21,7 +22,8 @@ class ImportedVoters:
     def id_for(self, name: str) -> int | None:
         if not name:
             return None
-        if (key := voter_key(name)) not in self._known:
+        key = voter_key(name)
+        if key not in self._known:
             self._known[key] = self._project.members.create(name=name)
         return self._known[key].pk
 
@@ -31,7 +33,7 @@ class ImportedVoters:
 
 
 @transaction.atomic
-def link_voter(voter: Member, *, member: Member | None) -> int:
+def link_voter(voter: Member, *, member: Member | None, by: Member | None = None) -> int:
     """Say that an imported voter is this member, or with None that they are nobody here.
 
     The member is no longer served the voter's items. Where they have labelled one already, that second
@@ -65,4 +67,5 @@ def link_voter(voter: Member, *, member: Member | None) -> int:
     settle_items(voter.project, list(set(second_votes.values_list("item", flat=True))))
     if member:
         release_reservations(member)
+    record(by, "Linked an imported voter" if member else "Unlinked an imported voter", about=voter)
     return doubled

@@ -6,6 +6,7 @@ from typing import Literal
 from django.db import transaction
 from django.db.models import Count
 
+from annotate.activity import record
 from annotate.models import Attempt, Exercise, Member, Project
 from annotate.people.members import lock_member, release_reservations
 from tercet.errors import TercetError
@@ -28,13 +29,12 @@ def accept_consent(member: Member) -> None:
 @transaction.atomic
 def start_attempt(member: Member) -> None:
     member = lock_member(member)
-    last = member.attempts.order_by("pk").last()
-    if member.qualified is None and (not last or last.finished):
-        questions = list(
-            member.project.exercises.filter(kind=Exercise.Kind.QUALIFICATION).values_list("fields", "label")
-        )
-        random.shuffle(questions)
-        member.attempts.create(questions=questions)
+    if member.qualified is not None or open_attempt(member):
+        return
+    exercises = member.project.exercises.filter(kind=Exercise.Kind.QUALIFICATION)
+    questions = [[exercise.fields, exercise.label] for exercise in exercises]
+    random.shuffle(questions)
+    member.attempts.create(questions=questions)
 
 
 @transaction.atomic
@@ -54,25 +54,33 @@ def answer_question(member: Member, *, attempt: int, number: int, label: int) ->
 
 
 @transaction.atomic
-def set_training(project: Project, *, pass_mark: int, tries: int, control_rate: int, consent: str) -> None:
+def set_training(
+    project: Project, *, pass_mark: int, tries: int, control_rate: int, consent: str, by: Member | None = None
+) -> None:
     for wanted, kind in ((pass_mark, Exercise.Kind.QUALIFICATION), (control_rate, Exercise.Kind.CONTROL)):
         if wanted and not project.exercises.filter(kind=kind).exists():
             raise TercetError(f"Add some {kind} pairs first.")
     if pass_mark and not project.pass_mark:
         # Those who are labelling already are not sent back to the start.
         project.members.exclude(assignments=None).filter(qualified=None).update(qualified=True)
+    # Those who had used up their tries get the ones that are added.
     tried = project.members.annotate(tried=Count("attempts")).filter(qualified=False, tried__lt=tries)
     Member.objects.filter(pk__in=list(tried.values_list("pk", flat=True))).update(qualified=None)
-    project.pass_mark, project.tries, project.control_rate, project.consent = (
-        pass_mark,
-        tries,
-        control_rate,
-        consent,
-    )
+    project.pass_mark = pass_mark
+    project.tries = tries
+    project.control_rate = control_rate
+    project.consent = consent
     project.save(update_fields=["pass_mark", "tries", "control_rate", "consent"])
     for member in project.members.exclude(role=""):
         if barrier(member):
             release_reservations(member)
+    record(by, "Training: The settings are saved.")
+
+
+def let_in(member: Member, *, by: Member) -> None:
+    """Count someone as qualified, whatever their tries gave."""
+    Member.objects.filter(pk=member.pk).update(qualified=True)
+    record(by, "Let in without the qualification", about=member)
 
 
 def open_attempt(member: Member) -> Attempt | None:

@@ -9,6 +9,7 @@ from annotate import jobs
 from annotate.forms.imports import UploadForm
 from annotate.forms.reading import ReadingForm
 from annotate.items.uploads import find_upload, save_upload
+from annotate.jobs.stored_forms import Preview
 from annotate.models import Member
 from annotate.views.access import for_leads
 from annotate.views.jobs import job_progress, started
@@ -23,7 +24,8 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         with form.showing_refusals("file"):
-            return redirect("preview", project.slug, save_upload(project, form.cleaned_data["file"]).token)
+            file = save_upload(project, form.cleaned_data["file"])
+            return redirect("preview", project.slug, file.token)
     context = {
         "form": form,
         "imports": project.imports.filter(done=True).order_by("-pk"),
@@ -36,7 +38,8 @@ def upload(request: HttpRequest, member: Member) -> HttpResponse:
 def preview(request: HttpRequest, member: Member, token: str) -> HttpResponse:
     """The options are in the address, so a POST imports exactly what that address previews."""
     project = member.project
-    if not (file := find_upload(project, token)):
+    file = find_upload(project, token)
+    if not file:
         messages.info(request, "That upload has been imported or has expired.")
         return redirect("upload", project.slug)
     form = ReadingForm(request.GET, task=project.task)
@@ -46,14 +49,12 @@ def preview(request: HttpRequest, member: Member, token: str) -> HttpResponse:
         if request.method == "POST":
             control.cancel(job)
         return render(request, "annotate/job.html", job_progress(job))
-    report = job.result["preview"] if job else jobs.preview(project, file, options)
-    if (
-        request.method == "POST"
-        and "action" not in request.POST
-        and not (report["errors"] or report["repeats"])
-    ):
+    report: Preview = job.result["preview"] if job else jobs.preview(project, file, options)
+    # A POST with an action comes from the Cancel button of the progress page.
+    asked_to_import = request.method == "POST" and "action" not in request.POST
+    if asked_to_import and not report["errors"] and not report["repeats"]:
         try:
-            return started(request, jobs.start_import(project, file, options), member)
+            return started(request, jobs.start_import(project, file, options, by=member), member)
         except TercetError as error:
             messages.error(request, str(error))
     form.offer_columns(column for column, *_ in report["columns"])
@@ -70,8 +71,9 @@ def preview(request: HttpRequest, member: Member, token: str) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     project = member.project
+    batch = get_object_or_404(project.imports, pk=pk, done=True)
     try:
-        return started(request, jobs.start_undo(get_object_or_404(project.imports, pk=pk, done=True)), member)
+        return started(request, jobs.start_undo(batch, by=member), member)
     except TercetError as error:
         messages.error(request, str(error))
         return redirect("upload", project.slug)

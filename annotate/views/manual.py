@@ -1,11 +1,12 @@
 """Reading and editing the manual."""
 
+from typing import NamedTuple
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotate import display
-from annotate.activity import record
 from annotate.forms.manual import ExampleForms, ManualTextForm
 from annotate.forms.pairs import PairForm
 from annotate.items.examples import count_examples, describe_marked
@@ -17,35 +18,36 @@ from annotate.views.access import for_leads, for_members
 from tercet.base.text import number_in
 
 
+class _ShownExample(NamedTuple):
+    lines: list[display.Line]
+    choice: display.Choice
+    reason: str
+
+
 @for_members
 def read_manual(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if request.method == "POST":
         mark_read(member, version=number_in(request.POST.get("version")))
-        return redirect(
-            {"practice": "practice", "write": "write"}.get(request.POST.get("then", ""), "label"),
-            project.slug,
-        )
-    manual, choices = current_manual(project), display.choices(project.task)
+        then = request.POST.get("then")
+        return redirect(then if then in ("practice", "write") else "label", project.slug)
+    manual = current_manual(project)
+    choices = display.choices(project.task)
     by_name = {choice.name: choice for choice in choices}
+    examples = []
+    for example in manual.examples:
+        lines = display.lines(project.task, example["fields"])
+        examples.append(_ShownExample(lines, by_name[example["label"]], example["reason"]))
     context = {
         "manual": manual,
         "must_qualify": barrier(member) == "qualification",
         "changed": member.manual_read is not None and member.manual_read < manual.number,
         "text": render_markdown(manual.text),
         "choices": choices,
-        "examples": [
-            {
-                **example,
-                "lines": display.lines(project.task, example["fields"]),
-                "choice": by_name[example["label"]],
-            }
-            for example in manual.examples
-        ],
+        "examples": examples,
     }
-    return render(
-        request, "annotate/_manual.html" if "part" in request.GET else "annotate/manual.html", context
-    )
+    template = "annotate/_manual.html" if "part" in request.GET else "annotate/manual.html"
+    return render(request, template, context)
 
 
 @for_leads
@@ -59,11 +61,10 @@ def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
         request.POST or None, initial=None if request.POST else initial, form_kwargs={"task": project.task}
     )
     if form.is_valid() and examples.is_valid():
-        kept = [e.example() for e in examples if e.cleaned_data and not e.cleaned_data.get("DELETE")]
+        kept = [example.example() for example in examples if example.is_kept()]
         with form.showing_refusals("text"):
             examples_before = count_examples(project)
-            saved = save_manual(project, examples=kept, **form.cleaned_data)
-            record(member, f"Saved version {saved.number} of the manual")
+            saved = save_manual(project, examples=kept, by=member, **form.cleaned_data)
             messages.success(request, f"The manual is saved as version {saved.number}.")
             if marked := count_examples(project) - examples_before:
                 messages.info(request, describe_marked(marked))

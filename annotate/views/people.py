@@ -1,5 +1,6 @@
 """Members and invites."""
 
+from itertools import chain
 from urllib.parse import urlsplit
 
 from django.contrib import messages
@@ -10,7 +11,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from annotate.activity import record
 from annotate.forms.people import InviteForm, ProgramForm
 from annotate.jobs import start_setting_aside
 from annotate.models import ApiToken, Member
@@ -32,8 +32,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     form = InviteForm(request.POST or None)
     if form.is_valid():
-        invites.create_invite(project, **form.cleaned_data)
-        record(member, f"Made an invite link for the role {form.cleaned_data['role']}")
+        invites.create_invite(project, by=member, **form.cleaned_data)
         messages.success(request, "The link is ready. One link serves any number of people.")
         return redirect("people", project.slug)
     everyone = project.members.annotate(
@@ -66,8 +65,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
 @for_leads
 @require_POST
 def revoke_invite(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    invites.revoke_invite(get_object_or_404(member.project.invites, pk=pk))
-    record(member, "Revoked an invite link")
+    invites.revoke_invite(get_object_or_404(member.project.invites, pk=pk), by=member)
     messages.success(request, "The link no longer works. Those who joined by it are still members.")
     return redirect("people", member.project.slug)
 
@@ -79,19 +77,16 @@ def change_member(request: HttpRequest, member: Member, pk: int) -> HttpResponse
     action = request.POST.get("action")
     try:
         if action == "reset" and person.user:
-            link = absolute(request, accounts.reset_link(person.user, issuer=user_of(request)))
-            record(member, "Made a password link", about=person)
+            path = accounts.reset_link(person.user, issuer=user_of(request), by=member)
             advice = "Send it to them alone. It works once, within two days."
-            return _show_secret(request, f"Password link for {person.name}", link, advice)
+            return _show_secret(request, f"Password link for {person.name}", absolute(request, path), advice)
         if action == "token":
             return _show_token(request, person, by=member)
         if action == "revoke-tokens":
-            person.tokens.all().delete()
-            record(member, "Revoked API tokens", about=person)
+            members.revoke_tokens(person, by=member)
             messages.success(request, f"The API tokens of {person.name} no longer work.")
         elif action in ("deactivate", "reactivate"):
             members.set_active(person, active=action == "reactivate", by=member)
-            record(member, f"{action.capitalize()}d", about=person)
             messages.success(request, f"{person.name} is {action}d. Their votes still count.")
     except TercetError as error:
         messages.error(request, str(error))
@@ -107,8 +102,10 @@ def add_program(request: HttpRequest, member: Member) -> HttpResponse:
             # Otherwise a lead could pull a stranger's account into their project.
             if accounts.find_user(form.cleaned_data["name"]):
                 raise TercetError(f"The name {quote(form.cleaned_data['name'])} is taken.")
-            return _show_token(request, members.add_member(member.project, **form.cleaned_data), by=member)
-    messages.error(request, " ".join(str(text) for texts in form.errors.values() for text in texts))
+            program = members.add_member(member.project, **form.cleaned_data)
+            return _show_token(request, program, by=member)
+    errors = chain.from_iterable(form.errors.values())
+    messages.error(request, " ".join(map(str, errors)))
     return redirect("people", member.project.slug)
 
 
@@ -117,15 +114,16 @@ def add_program(request: HttpRequest, member: Member) -> HttpResponse:
 def link(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     voter = get_object_or_404(member.project.members, role="", pk=pk)
     people = {str(person.pk): person for person in member.project.members.exclude(role="")}
-    if (chosen := request.POST.get("member", "")) and chosen not in people:
+    chosen = request.POST.get("member", "")
+    if chosen and chosen not in people:
         raise Http404
+    person = people.get(chosen)
     try:
-        doubled = link_voter(voter, member=people.get(chosen))
-        record(member, f"{'Linked' if chosen else 'Unlinked'} an imported voter", about=voter)
+        doubled = link_voter(voter, member=person, by=member)
     except TercetError as error:
         messages.error(request, str(error))
     else:
-        messages.success(request, f"{voter.name} is linked to {people[chosen].name if chosen else 'nobody'}.")
+        messages.success(request, f"{voter.name} is linked to {person.name if person else 'nobody'}.")
         if doubled:
             messages.info(
                 request,
@@ -141,15 +139,14 @@ def link(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
 def set_aside(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     person = get_object_or_404(member.project.members, pk=pk, same_as=None)
     aside = "back" not in request.POST
-    job = start_setting_aside(person, aside=aside)
-    record(member, "Set votes aside" if aside else "Put votes back", about=person)
+    job = start_setting_aside(person, aside=aside, by=member)
     return follow(request, job, member.project.slug)
 
 
 def _show_token(request: HttpRequest, person: Member, *, by: Member) -> HttpResponse:
-    record(by, "Made an API token", about=person)
+    token = members.issue_token(person, by=by)
     advice = "A program sends it as “Authorization: Token …”. It works in this project alone."
-    return _show_secret(request, f"API token for {person.name}", members.issue_token(person), advice)
+    return _show_secret(request, f"API token for {person.name}", token, advice)
 
 
 def _show_secret(request: HttpRequest, heading: str, secret: str, advice: str) -> HttpResponse:

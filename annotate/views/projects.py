@@ -1,5 +1,7 @@
 """The list of projects, and a project's settings."""
 
+from typing import cast
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -7,7 +9,7 @@ from django.shortcuts import redirect, render
 from annotate.forms.projects import NewProjectForm, SettingsForm
 from annotate.models import Member
 from annotate.people.accounts import led_projects
-from annotate.projects import change_project, create_project, free_slug, projects_of
+from annotate.projects import Settings, change_project, create_project, free_slug, projects_of
 from annotate.views.access import for_any_lead, for_leads, user_of
 
 
@@ -39,12 +41,11 @@ def new_project(request: HttpRequest) -> HttpResponse:
 @for_leads
 def project_settings(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    form = SettingsForm(
-        request.POST or None, initial={name: getattr(project, name) for name in SettingsForm.base_fields}
-    )
+    stored = {name: getattr(project, name) for name in SettingsForm.base_fields}
+    form = SettingsForm(request.POST or None, initial=stored)
     if form.is_valid():
         with form.showing_refusals("language"):
-            change_project(project, form.cleaned_data, by=member)
+            change_project(project, cast(Settings, form.cleaned_data), by=member)
             messages.success(request, "The settings are saved.")
             return redirect("settings", project.slug)
     return render(request, "annotate/settings.html", {"form": form})

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.activity import COMMAND_LINE, record
+from annotate.activity import COMMAND_LINE
 from annotate.items.importing import import_file
 from annotate.projects import find_project
 from annotate.reading import ReadError
@@ -24,23 +24,21 @@ class Command(TercetCommand):
         add_reading_options(parser)
 
     def handle(self, *, slug: str, file: str, dry_run: bool, **arguments: Any) -> None:
-        project, options = find_project(slug), reading_options(arguments)
+        project = find_project(slug)
+        options = reading_options(arguments)
         try:
             report, repeats = import_file(
-                project, file, options=options, dry_run=dry_run, progress=self._progress
+                project, file, options=options, dry_run=dry_run, progress=self._progress, by=COMMAND_LINE
             )
         except ReadError as error:
             raise TercetError(f"{error}\nNothing was imported.") from None
         if repeats:
             self.stdout.write(f"This file was already imported, as {quote(repeats.name)}. Nothing was added.")
             return
-        if not dry_run:
-            record(COMMAND_LINE, f"Importing {report.name}", project=project)
         self.note("\n".join(describe(report)))
         waiting = report.items - report.complete
-        self.stdout.write(
-            f"{'Would import' if dry_run else 'Imported'} {report.contents}; {waiting:,} to label."
-        )
+        verb = "Would import" if dry_run else "Imported"
+        self.stdout.write(f"{verb} {report.contents}; {waiting:,} to label.")
 
     def _progress(self, done: int, total: int) -> None:
         if done % 100_000 == 0:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.activity import COMMAND_LINE, record
+from annotate.activity import COMMAND_LINE
 from annotate.models import User
 from annotate.people.accounts import find_user, reset_link
 from tercet.base.command import TercetCommand
@@ -18,9 +18,8 @@ class Command(TercetCommand):
         parser.add_argument("name", metavar="NAME")
 
     def handle(self, *, name: str, **_: Any) -> None:
-        if not (user := find_user(name)):
+        user = find_user(name)
+        if not user:
             advice = suggest(name, User.objects.values_list("name", flat=True))
             raise TercetError(f"Nobody here is called {quote(name)}. {advice}")
-        for member in user.memberships.all():
-            record(COMMAND_LINE, "Made a password link", project=member.project, about=member)
-        self.stdout.write(site_address() + reset_link(user))
+        self.stdout.write(site_address() + reset_link(user, by=COMMAND_LINE))

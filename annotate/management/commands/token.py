@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.activity import COMMAND_LINE, record
+from annotate.activity import COMMAND_LINE
 from annotate.models import Role
 from annotate.people.members import add_member, issue_token
 from annotate.projects import find_project
@@ -19,6 +19,5 @@ class Command(TercetCommand):
 
     def handle(self, *, slug: str, name: str, role: str | None, **_: Any) -> None:
         member = add_member(find_project(slug), name=name, role=role)
-        record(COMMAND_LINE, "Made an API token", project=member.project, about=member)
         self.note(f"A token for {member.name} ({member.role}). It cannot be shown again.")
-        self.stdout.write(issue_token(member))
+        self.stdout.write(issue_token(member, by=COMMAND_LINE))

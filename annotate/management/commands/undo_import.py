@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotate.activity import COMMAND_LINE, record
-from annotate.items.importing import undo_import
+from annotate.activity import COMMAND_LINE
+from annotate.items.undoing import undo_import
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
 from tercet.base.text import counted, quote, suggest
@@ -20,9 +20,11 @@ class Command(TercetCommand):
         )
 
     def handle(self, *, slug: str, name: str, **_: Any) -> None:
-        imports = {batch.name: batch for batch in find_project(slug).imports.filter(done=True).order_by("pk")}
-        if not (batch := imports.get(name) or imports.get(name.rpartition("/")[2])):
+        finished = find_project(slug).imports.filter(done=True).order_by("pk")
+        imports = {batch.name: batch for batch in finished}
+        name_without_folder = name.rpartition("/")[2]
+        batch = imports.get(name) or imports.get(name_without_folder)
+        if not batch:
             raise TercetError(f"No file called {quote(name)} was imported. {suggest(name, imports)}")
-        undo_import(batch)
-        record(COMMAND_LINE, f"Undoing {batch.name}", project=batch.project)
+        undo_import(batch, by=COMMAND_LINE)
         self.stdout.write(f"Removed {counted(batch.item_count, 'item')}.")
