@@ -20,9 +20,13 @@ def limit_size(get_response: Handler) -> Handler:
         if not stated and "Transfer-Encoding" in request.headers:  # Django would take its body to be empty
             return JsonResponse({"detail": "Send the request with a Content-Length."}, status=411)
         size = int(stated[:20]) if stated.isdecimal() else 0
-        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE or size <= (limit := _limit(request)):
+        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:  # which spares most requests the queries of `_limit`
             return get_response(request)
-        text = _("The limit is %(size)s MB. Nothing was changed.") % {"size": f"{limit // 100_000 / 10:g}"}
+        limit = _limit(request)
+        if size <= limit:
+            return get_response(request)
+        megabytes = limit // 100_000 / 10  # rounded down to a tenth
+        text = _("The limit is %(size)s MB. Nothing was changed.") % {"size": f"{megabytes:g}"}
         if request.path.startswith("/api/"):
             return JsonResponse({"detail": text}, status=413)
         context = {"heading": _("That is too large to send"), "text": text}

@@ -39,8 +39,10 @@ class SessionAuthentication(authentication.SessionAuthentication):
         # To that tab this is a logout, so it keeps the votes for their owner.
         owner = request.headers.get("X-Tercet-Member")
         user = request._request.user
-        if owner and user.is_authenticated and not any(m.tag == owner for m in user.memberships.all()):
-            return None
+        if owner and user.is_authenticated:
+            tags = [member.tag for member in user.memberships.all()]
+            if owner not in tags:
+                return None
         return super().authenticate(request)
 
 
@@ -50,6 +52,7 @@ def acting_member(request: Request, slug: str) -> Member:
         if request.auth.project.slug != slug:
             raise NotFound(f"This token works in the project {request.auth.project.slug} alone.")
         return request.auth
-    if not (member := find_member(cast(User, request.user), slug=slug)):
+    member = find_member(cast(User, request.user), slug=slug)
+    if not member:
         raise NotFound(_("You are not a member of this project."))
     return member

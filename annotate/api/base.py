@@ -37,7 +37,8 @@ class PagedView(APIView):
 
     def paged(self, rows: QuerySet[Any], describe: Callable[[list[Any]], Iterable[Any]]) -> Response:
         pages = self.pagination_class()
-        return pages.get_paginated_response(list(describe(pages.paginate_queryset(rows, self.request) or [])))
+        page = pages.paginate_queryset(rows, self.request) or []
+        return pages.get_paginated_response(list(describe(page)))
 
 
 class ProjectView(PagedView):
@@ -51,9 +52,11 @@ class ProjectView(PagedView):
         super().initial(request, *args, **kwargs)
         self.member = acting_member(request, self.kwargs["slug"])
         self.project = self.member.project
-        reading = self.reviewers_read and request.method in SAFE_METHODS
-        if self.member.role not in ((Role.LEAD, Role.REVIEWER) if reading else (Role.LEAD,)):
-            raise PermissionDenied(f"This is for leads{' and reviewers' if reading else ''}.")
+        if self.reviewers_read and request.method in SAFE_METHODS:
+            if self.member.role not in (Role.LEAD, Role.REVIEWER):
+                raise PermissionDenied("This is for leads and reviewers.")
+        elif self.member.role != Role.LEAD:
+            raise PermissionDenied("This is for leads.")
 
 
 class Strict(serializers.Serializer):
@@ -62,9 +65,10 @@ class Strict(serializers.Serializer):
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, dict):
             _refuse_unknown(data, list(self.fields))
-        for name, values in data.lists() if isinstance(data, QueryDict) else ():
-            if len(values) > 1 and not isinstance(self.fields[name], serializers.ListField):
-                raise serializers.ValidationError({name: ["Give this once."]})
+        if isinstance(data, QueryDict):
+            for name, values in data.lists():
+                if len(values) > 1 and not isinstance(self.fields[name], serializers.ListField):
+                    raise serializers.ValidationError({name: ["Give this once."]})
         return super().to_internal_value(data)
 
 
@@ -75,6 +79,7 @@ class Choice(serializers.ChoiceField):
 
 
 def valid(kind: type[serializers.Serializer], data: Any, *, partial: bool = False) -> dict[str, Any]:
+    """The values that this kind of serializer makes of the data, by the names of its fields."""
     serializer = kind(data=data, partial=partial)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
@@ -88,4 +93,5 @@ def _refuse_unknown(given: Iterable[str], known: list[str]) -> None:
     for name in given:
         if name not in known:
             advice = f"There is no such option. {suggest(name, known)}"
-            raise serializers.ValidationError({ascii(name[:100])[1:-1]: [advice]})
+            escaped = ascii(name[:100])[1:-1]  # without its quotation marks
+            raise serializers.ValidationError({escaped: [advice]})

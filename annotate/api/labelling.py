@@ -74,9 +74,8 @@ def next_items(request: Request, slug: str) -> Response:
     ]
     response = Response({"state": turn.state, "assignments": assignments})
     if "X-Tercet-Member" in request.headers:  # the page, which shows a changed manual
-        response["X-Tercet-Manual"] = (
-            "read" if member.manual_read == current_manual(member.project).number else "new"
-        )
+        has_read = member.manual_read == current_manual(member.project).number
+        response["X-Tercet-Manual"] = "read" if has_read else "new"
     return response
 
 
@@ -89,10 +88,9 @@ def vote(request: Request, id: str) -> Response:
     """
     assignment = _own_assignment(request, id)
     stored = voting.cast_vote(assignment, **valid(_Vote, request.data))
+    label_name = assignment.member.project.task.label_names[stored.label]
     # Whether the vote counted would tell of other people's votes, so it is not said.
-    return Response(
-        {"label": assignment.member.project.task.label_names[stored.label], "revision": stored.revision}
-    )
+    return Response({"label": label_name, "revision": stored.revision})
 
 
 @extend_schema(request=None, responses=dict)

@@ -13,12 +13,16 @@ _REFUSAL = {
 
 class Schema(AutoSchema):
     def get_tags(self) -> list[str]:
+        """A route is listed under the name of its module."""
         return [type(self.view).__module__.rpartition(".")[2]]
 
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
-        if operation := super().get_operation(*args, **kwargs):
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
             operation["responses"]["4XX"] = _REFUSAL
-            operation["summary"], _, operation["description"] = operation["description"].partition("\n\n")
+            summary, _, description = operation["description"].partition("\n\n")
+            operation["summary"] = summary
+            operation["description"] = description
         return operation
 
 

@@ -57,13 +57,14 @@ class NewProjectForm(Form):
         self.offer("task", [(task.name, f"{task.title} ({task.name})") for task in pairs_first])
 
     def chosen_task(self) -> Task:
-        if file := self.cleaned_data["task_file"]:
+        data = self.cleaned_data
+        if file := data["task_file"]:
             return parse_task(file.read(MAX_TASK_BYTES + 1), origin=file.name)
-        if self.cleaned_data["texts"] or self.cleaned_data["labels"]:
+        if data["texts"] or data["labels"]:
             return task_from_words(
-                **{name: self.cleaned_data[name] for name in ("title", "texts", "question", "labels")}
+                title=data["title"], texts=data["texts"], question=data["question"], labels=data["labels"]
             )
-        return builtin_tasks()[self.cleaned_data["task"]]
+        return builtin_tasks()[data["task"]]
 
 
 class SettingsForm(Form):

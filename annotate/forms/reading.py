@@ -57,9 +57,9 @@ class ReadingForm(Form):
 
     def __init__(self, data: QueryDict, *, task: Task) -> None:
         super().__init__(data)
-        self._roles = (
-            {field.name: field.heading for field in task.fields} | {n: n for n in task.offset_names} | _ROLES
-        )
+        texts = {field.name: field.heading for field in task.fields}
+        offsets = {name: name for name in task.offset_names}
+        self._roles = texts | offsets | _ROLES
         for role, title in self._roles.items():
             self.fields[f"map_{role}"] = _AnyChoice(label=title, required=False)
 
@@ -71,10 +71,13 @@ class ReadingForm(Form):
             self.offer(f"map_{role}", [("", "Recognise it"), *nothing, *choices])
 
     def options(self) -> ReadingOptions:
-        self.is_valid()
+        self.is_valid()  # an option that is not valid is left at its default
         data = dict(self.cleaned_data)
-        chosen = {role: data.pop(f"map_{role}", "") for role in self._roles}
-        mapping = {role: "" if column == _NO_COLUMN else column for role, column in chosen.items() if column}
+        mapping = {}
+        for role in self._roles:
+            column = data.pop(f"map_{role}", "")
+            if column:
+                mapping[role] = "" if column == _NO_COLUMN else column
         return ReadingOptions(mapping=mapping, **data)
 
     def mapping_fields(self) -> list[forms.BoundField]:

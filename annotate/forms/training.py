@@ -37,9 +37,8 @@ class ExerciseFileForm(Form):
 class ExerciseForm(PairForm):
     def __init__(self, *args: Any, task: Task, **kwargs: Any) -> None:
         super().__init__(*args, task=task, **kwargs)
-        self.fields["label"] = forms.TypedChoiceField(
-            coerce=int, choices=list(enumerate(label.heading for label in task.labels))
-        )
+        headings = [label.heading for label in task.labels]
+        self.fields["label"] = forms.TypedChoiceField(coerce=int, choices=list(enumerate(headings)))
         self.fields["reason"] = TextField(
             help_text="Shown in practice.", rows=2, required=False, max_length=2000
         )

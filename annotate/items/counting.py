@@ -77,8 +77,9 @@ def recount(item: Item) -> None:
     by_place = dict(sql.rows(counted, item=item.pk))
     labels = list(by_place.values())
 
-    def tally(votes: list[int]) -> str:
-        return tally_text(tuple(votes.count(label) for label in range(len(item.counts))))
+    def tally(voted_labels: list[int]) -> str:
+        counts = [voted_labels.count(label) for label in range(len(item.counts))]
+        return tally_text(tuple(counts))
 
     if item.extra:
         usual = item.wanted - item.extra
@@ -103,10 +104,10 @@ def recount(item: Item) -> None:
 def fingerprint(item: Item) -> str:
     """Stands for an item's texts and counted votes, with their histories. Items store it, so its form is fixed."""
     counted = item.votes.filter(~Q(place=None)).annotate(changed=Count("changes")).order_by("pk")
-    votes = [
-        f"{pk}:{label}:{changed}" for pk, label, changed in counted.values_list("pk", "label", "changed")
-    ]
-    return hashlib.sha256(" ".join([str(item.digest), *votes]).encode()).hexdigest()[:32]
+    parts = [str(item.digest)]
+    for pk, label, changed in counted.values_list("pk", "label", "changed"):
+        parts.append(f"{pk}:{label}:{changed}")
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:32]
 
 
 def _share_places(
@@ -148,13 +149,17 @@ def _store_places(votes: list[_Vote], by_place: dict[int, _Vote]) -> bool:
 
 def _match_slots(item: Item, slots: list[Slot], *, filled: Collection[int]) -> None:
     """An item that is served has one slot for each empty place, and any other item has none."""
-    empty = set(range(1, item.wanted + 1)) - set(filled) if allows(item, Action.SERVE) else set()
-    if spare := [slot.pk for slot in slots if slot.place not in empty]:
+    empty: set[int] = set()
+    if allows(item, Action.SERVE):
+        empty = set(range(1, item.wanted + 1)) - set(filled)
+    spare = [slot.pk for slot in slots if slot.place not in empty]
+    if spare:
         Slot.objects.filter(pk__in=spare).delete()
+    missing = empty - {slot.place for slot in slots}
     position = random_position()
     Slot.objects.bulk_create(
         Slot(project_id=item.project_id, item=item, batch_id=item.batch_id, place=place, position=position)
-        for place in sorted(empty - {slot.place for slot in slots})
+        for place in sorted(missing)
     )
 
 
@@ -167,7 +172,8 @@ def _follow_example(item: Item) -> None:
         item.events.create(kind=Event.Kind.INCLUDED, text="It has all its votes again.")
     else:
         return
-    item.excluded = item.stranded = stranded
+    item.excluded = stranded
+    item.stranded = stranded
     item.save(update_fields=["excluded", "stranded"])
 
 

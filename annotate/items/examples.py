@@ -40,10 +40,12 @@ def is_shown(project: Project, fields: Fields) -> bool:
 
 def mark_items_showing(project: Project, shown: Sequence[Texts]) -> int:
     """End the voting on each item with these newly shown texts, and return their number."""
+    if not shown:
+        return 0
     items = Item.objects.filter(project=project)
     if len(shown) <= _FEW:
         items = items.filter(Q(*map(_might_have, shown), _connector=Q.OR))
-    return _mark(project, items, shown) if shown else 0
+    return _mark(project, items, shown)
 
 
 def mark_new_items(project: Project, items: QuerySet[Item]) -> int:
@@ -66,9 +68,12 @@ def _mark(project: Project, items: QuerySet[Item], shown: Sequence[Texts]) -> in
     task = project.task
     unmarked = items.filter(is_example=False, control=None).order_by("pk")
     # The search column is quick to read. It ignores accents, so the texts themselves have the last word.
-    rough = {_squeezed(fold(texts[field.name]) for field in task.fields) for texts in shown}
-    searched = unmarked.values_list("pk", "search").iterator(5000)
-    likely = [pk for pk, search in searched if _squeezed(search.split("\n")[1:]) in rough]
+    rough = {_rough_form(task, texts) for texts in shown}
+    likely = []
+    for pk, search in unmarked.values_list("pk", "search").iterator(5000):
+        searched_texts = search.split("\n")[1:]  # the first line is the item's id
+        if _squeezed(searched_texts) in rough:
+            likely.append(pk)
     exact = {_sameness(task, texts) for texts in shown}
     marked = 0
     for pk in likely:
@@ -88,11 +93,17 @@ def _sameness(task: Task, texts: Texts) -> tuple[int, ...]:
     return tuple(sameness(texts[field.name]) for field in task.fields)
 
 
+def _rough_form(task: Task, texts: Texts) -> str:
+    return _squeezed(fold(texts[field.name]) for field in task.fields)
+
+
 def _squeezed(texts: Iterable[str]) -> str:
     """Without spacing, and without the brackets that mark a target."""
-    return "".join("".join(texts).split()).replace("[", "").replace("]", "")
+    words = "".join(texts).split()
+    return "".join(words).replace("[", "").replace("]", "")
 
 
 def _might_have(texts: Texts) -> Q:
+    """The items that hold the longest word of these texts."""
     words = fold(" ".join(texts.values())).replace("[[", " ").replace("]]", " ").split()
     return Q(search__contains=max(words, key=len, default=""))

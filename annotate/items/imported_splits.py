@@ -15,6 +15,8 @@ _RELEASED_WITH_NO_SPLIT = "test"
 
 
 class _Home:
+    """The splits that one premise is in."""
+
     def __init__(self) -> None:
         self.splits: set[str] = set()
         self.assigned = False  # by a release, and not by a file
@@ -29,17 +31,20 @@ class SplitCheck:
         self._premise = project.task.fields[0]
 
     def check(self, item: ImportedItem) -> None:
-        home = self._homes.get(sameness(item.fields[self._premise.name])) if item.split else None
+        if not item.split:
+            return
+        home = self._homes.get(sameness(item.fields[self._premise.name]))
         if not home or item.split in home.splits:
             return
-        where = f"this {self._premise.heading.lower()} in {' and '.join(sorted(home.splits))}"
+        premise = self._premise.heading.lower()
+        where = f"this {premise} in {' and '.join(sorted(home.splits))}"
         if home.assigned:
             text = f"A release has put {where}, for good. Give this row no split, and it will go there too."
             self._report.error(Problem(text), item.row)
         elif home.splits:
             self._report.warn(Problem(f"The project has {where}, so it will be in two splits."), item.row)
         elif item.split != _RELEASED_WITH_NO_SPLIT:
-            text = f"Released items with this {self._premise.heading.lower()} will move from test to {item.split}."
+            text = f"Released items with this {premise} will move from test to {item.split}."
             self._report.warn(Problem(text), item.row)
 
     @cached_property
@@ -53,5 +58,6 @@ class SplitCheck:
             home = homes[sameness(fields[self._premise.name])]
             if split:
                 home.splits.add(split)
-                home.assigned |= release is not None
+                if release is not None:
+                    home.assigned = True
         return homes

@@ -79,21 +79,14 @@ def next_assignments(member: Member, *, count: int = 1) -> Turn:
         expires = timezone.now() + timedelta(seconds=settings.RESERVATION_SECONDS)
         renewal = "UPDATE annotate_slot SET expires = %(expires)s WHERE holder_id = %(member)s"
         held = sql.changed(renewal, expires=expires, member=member.pk)
-        controls = sql.objects(Item, _HELD_CONTROLS, **_whose(member)) if member.project.control_rate else []
-        held += len(controls)
+        held += len(_held_controls(member))
         held += _reserve_fresh(member, count - held, expires)
         # Skipped items return one at a time, as someone else may be gladder of the rest.
         if held or _reserve(member, _SKIPPED, expires):
-            items: list[Any] = sql.objects(Item, _HELD, member=member.pk)
-            items += (
-                sql.objects(Item, _HELD_CONTROLS, **_whose(member)) if member.project.control_rate else []
-            )
-            items.sort(key=lambda item: (bool(item.skipped), item.turn))
-            return Turn(
-                "open", [Served(item.token, item.fields, bool(item.skipped)) for item in items[:count]]
-            )
+            return Turn("open", _served(member, count))
     count_surplus(member)
-    return Turn("waiting" if sql.rows(f"SELECT 1 {_AWAITED} LIMIT 1", **_whose(member)) else "done", [])
+    awaited = sql.rows(f"SELECT 1 {_AWAITED} LIMIT 1", **_whose(member))
+    return Turn("waiting" if awaited else "done", [])
 
 
 @transaction.atomic
@@ -115,17 +108,38 @@ def _whose(member: Member) -> dict[str, int]:
     return {"member": member.pk, "project": member.project_id}
 
 
+def _held_controls(member: Member) -> list[Item]:
+    if not member.project.control_rate:
+        return []
+    return sql.objects(Item, _HELD_CONTROLS, **_whose(member))
+
+
+def _served(member: Member, count: int) -> list[Served]:
+    """What the member holds, in the order in which they got it, with what they once skipped last."""
+    # Each has its assignment's `token`, `skipped` and `turn` from the query.
+    items: list[Any] = sql.objects(Item, _HELD, member=member.pk)
+    items += _held_controls(member)
+    items.sort(key=lambda item: (bool(item.skipped), item.turn))
+    return [Served(item.token, item.fields, bool(item.skipped)) for item in items[:count]]
+
+
 def _reserve_fresh(member: Member, count: int, expires: datetime) -> int:
-    reserved, cursor = 0, member.cursor
+    """Reserve up to `count` items that the member has not skipped, and return their number."""
+    reserved = 0
+    cursor = member.cursor
     while reserved < count:
-        if random.random() * 100 < member.project.control_rate and _assign_control(member):
+        control_is_due = random.random() * 100 < member.project.control_rate
+        if control_is_due and _assign_control(member):
             reserved += 1
             continue
         position = _reserve(member, _FRESH, expires, after=cursor)
-        # Behind the cursor lie expired reservations, others' skips and newly imported items.
-        if not position and not (cursor and (position := _reserve(member, _FRESH, expires))):
+        if not position and cursor:
+            # Behind the cursor lie expired reservations, others' skips and newly imported items.
+            position = _reserve(member, _FRESH, expires)
+        if not position:
             break
-        reserved, cursor = reserved + 1, position
+        reserved += 1
+        cursor = position
     if cursor != member.cursor:
         sql.changed('UPDATE annotate_member SET "cursor" = %(at)s WHERE id = %(pk)s', at=cursor, pk=member.pk)
     return reserved
@@ -133,10 +147,14 @@ def _reserve_fresh(member: Member, count: int, expires: datetime) -> int:
 
 def _assign_control(member: Member) -> bool:
     """Only while there is real work, as controls that trickled in after it would stand out."""
+    if not sql.rows(f"SELECT 1 {_FRESH} LIMIT 1", after=0, now=timezone.now(), **_whose(member)):
+        return False
     unseen = member.project.exercises.exclude(item=None).exclude(item__assignments__member=member)
-    work = sql.rows(f"SELECT 1 {_FRESH} LIMIT 1", after=0, now=timezone.now(), **_whose(member))
-    item = unseen.order_by("?").values_list("item", flat=True).first() if work else None
-    return bool(item and Assignment.objects.create(item_id=item, member=member))
+    item = unseen.order_by("?").values_list("item", flat=True).first()
+    if not item:
+        return False
+    Assignment.objects.create(item_id=item, member=member)
+    return True
 
 
 def _reserve(member: Member, candidates: str, expires: datetime, *, after: int = 0) -> int:

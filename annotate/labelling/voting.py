@@ -41,35 +41,37 @@ def check_may_vote(member: Member) -> None:
         )
 
 
-def label_index(task: Task, label: str) -> int:
-    place = task.find_label(label)
-    if place is None:
-        raise TercetError(
-            f"{quote(label)} is not a label of this project. {suggest(label, task.label_names)}"
-        )
-    return place
+def label_index(task: Task, label_name: str) -> int:
+    label = task.find_label(label_name)
+    if label is None:
+        advice = suggest(label_name, task.label_names)
+        raise TercetError(f"{quote(label_name)} is not a label of this project. {advice}")
+    return label
 
 
 @transaction.atomic
 def cast_vote(
     assignment: Assignment, *, label: str, revision: int | None = None, seconds: float | None = None
 ) -> Vote:
-    """Store or change a vote. Safe to repeat: a revision not above the stored one changes nothing."""
+    """Store or change a vote. Safe to repeat: a revision not above the stored one changes nothing.
+
+    `label` is a label's name, as the API is sent it.
+    """
     member = lock_member(assignment.member)
     check_may_vote(member)
-    choice = label_index(member.project.task, label)
+    chosen = label_index(member.project.task, label)
     item = lock_item(assignment.item_id)
     if not sql.rows(_STILL_ASSIGNED, assignment=assignment.pk, batch=item.batch_id):
         raise Conflict(_("That pair was withdrawn or edited a moment ago, so your answer was not kept."))
     earlier = "SELECT * FROM annotate_vote WHERE voter_id = %(member)s AND item_id = %(item)s"
     for vote in sql.objects(Vote, earlier, member=member.pk, item=item.pk):
-        _change(vote, item, member, choice=choice, revision=revision)
+        _change(vote, item, member, label=chosen, revision=revision)
         return vote
     check(item, Action.VOTE)
     vote = Vote.objects.create(
         item=item,
         voter=member,
-        label=choice,
+        label=chosen,
         place=_fill_slot(item, member),
         revision=revision or 1,
         seconds=seconds,
@@ -101,16 +103,18 @@ def count_surplus(member: Member) -> None:
     settle_items(member.project, list(surplus.values_list("item", flat=True)))
 
 
-def _change(vote: Vote, item: Item, member: Member, *, choice: int, revision: int | None) -> None:
+def _change(vote: Vote, item: Item, member: Member, *, label: int, revision: int | None) -> None:
+    differs = label != vote.label
     if revision is None:
-        revision = vote.revision + (choice != vote.label)
+        revision = vote.revision + 1 if differs else vote.revision
     if revision <= vote.revision:
         return
-    if choice != vote.label:
+    if differs:
         if reason := refusal_to_change(vote, item):
             raise Conflict(reason)
         vote.changes.create(label=vote.label, revision=vote.revision)
-        vote.label, vote.manual = choice, member.manual_read
+        vote.label = label
+        vote.manual = member.manual_read
     vote.revision = revision
     vote.save(update_fields=["label", "revision", "manual"])
     recount(item)
@@ -122,11 +126,11 @@ def _fill_slot(item: Item, member: Member) -> int | None:
     own = "DELETE FROM annotate_slot WHERE holder_id = %(member)s AND item_id = %(item)s RETURNING place"
     for (place,) in sql.rows(own, member=member.pk, item=item.pk):
         return int(place)
-    if sql.rows(
-        f"{OWN_VOTES} AND v.item_id = %(item)s AND v.place IS NOT NULL", member=member.pk, item=item.pk
-    ):
+    counted = f"{OWN_VOTES} AND v.item_id = %(item)s AND v.place IS NOT NULL"
+    if sql.rows(counted, member=member.pk, item=item.pk):
         return None  # they voted on it under an imported name
     slot = Slot.objects.select_for_update().filter(Slot.free(), item=item).order_by("place").first()
-    if slot:
-        slot.delete()
-    return slot.place if slot else None
+    if not slot:
+        return None
+    slot.delete()
+    return slot.place

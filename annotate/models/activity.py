@@ -13,9 +13,8 @@ class Activity(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="+")
     member = models.ForeignKey(Member, models.PROTECT, null=True, db_index=False, related_name="+")
-    user = models.ForeignKey(
-        User, models.SET_NULL, null=True, db_index=False, related_name="+"
-    )  # if no member
+    # Who it was, where the act belongs to no project.
+    user = models.ForeignKey(User, models.SET_NULL, null=True, db_index=False, related_name="+")
     text = models.TextField()
     about = models.ForeignKey(Member, models.SET_NULL, null=True, db_index=False, related_name="+")
     time = models.DateTimeField(default=timezone.now)

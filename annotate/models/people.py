@@ -69,11 +69,9 @@ class Member(models.Model):
 
     @property
     def may_vote(self) -> bool:
-        if (
-            self.set_aside
-            or not (self.active and self.role)
-            or (self.qualified is False and self.project.pass_mark)
-        ):
+        if self.set_aside or not self.active or not self.role:
+            return False
+        if self.qualified is False and self.project.pass_mark:
             return False
         return self.project.leads_vote or not self.sees_votes
 

@@ -41,7 +41,7 @@ class ManualVersion(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="manuals")
     number = models.PositiveIntegerField()
     text = models.TextField(blank=True)
-    examples = models.JSONField(default=list)
+    examples = models.JSONField(default=list)  # each is a `ManualExample`
     created = models.DateTimeField(default=timezone.now)
 
     class Meta:

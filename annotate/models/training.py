@@ -37,7 +37,8 @@ class Attempt(models.Model):
 
     @property
     def right(self) -> int:
-        return sum(answer == label for answer, (_, label) in zip(self.answers, self.questions, strict=False))
+        right_labels = [label for _fields, label in self.questions]
+        return sum(answer == label for answer, label in zip(self.answers, right_labels, strict=False))
 
 
 class Consent(models.Model):

@@ -53,7 +53,7 @@ class Assignment(models.Model):
 class Vote(models.Model):
     item = models.ForeignKey(Item, models.PROTECT, db_index=False, related_name="votes")
     voter = models.ForeignKey(Member, models.PROTECT, null=True, db_index=False, related_name="votes")
-    label = models.PositiveSmallIntegerField()  # its place among the task's labels
+    label = models.PositiveSmallIntegerField()  # its index among the task's labels
     place = models.PositiveSmallIntegerField(null=True)  # from 1; a vote with none is not counted
     # Set on the votes that an item has when extra ones are asked for, so that they never fill those places.
     last_place = models.PositiveSmallIntegerField(null=True)

@@ -35,7 +35,7 @@ def _limit_tokens(state: StateCore) -> None:
     state.tokens = _BlockTokens()
 
 
-def _count_step(state: StateBlock | StateInline, *position: object) -> bool:
+def _count_step(state: StateBlock | StateInline, *_where: object) -> bool:
     """A rule that is tried first wherever the parser stands, and never matches."""
     state.env["steps"] += 1
     if state.env["steps"] > _MOST_STEPS:
@@ -73,6 +73,7 @@ def _html(text: str) -> str | None:
         return None
     # Until they are rendered, all uses of a reference share one address and one title.
     inline = (child for token in tokens for child in token.children or ())
-    if sum(len(str(value)) for token in inline for value in token.attrs.values()) > _MOST_LINK_CHARACTERS:
+    attributes = (str(value) for token in inline for value in token.attrs.values())
+    if sum(map(len, attributes)) > _MOST_LINK_CHARACTERS:
         return None
     return _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, environment)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, cast
+from typing import Any, TypedDict, cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils import translation
 
-from annotate.models import Role, User
+from annotate.models import Member, Project, Role, User
 from annotate.people.accounts import is_lead
 from annotate.people.members import find_member
 
@@ -56,7 +56,13 @@ def for_any_lead(view: _View) -> _View:
     return guarded
 
 
-def project_context(request: HttpRequest) -> dict[str, Any]:
+class _ProjectContext(TypedDict, total=False):
+    member: Member
+    project: Project
+
+
+def project_context(request: HttpRequest) -> _ProjectContext:
+    """What every template of a project's pages is given."""
     member = getattr(request, "member", None)
     return {"member": member, "project": member.project} if member else {}
 

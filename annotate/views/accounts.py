@@ -82,7 +82,8 @@ def reset_password(request: HttpRequest, secret: str) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             auth.login(request, accounts.reset_password(ticket, **form.cleaned_data))
-            rate_limits.forgive(_password_limits(request, ticket.user.name)[:2])  # not the whole address
+            from_here, of_account, _of_address = _password_limits(request, ticket.user.name)
+            rate_limits.forgive([from_here, of_account])
             return redirect("home")
     return render(request, "annotate/password.html", {"form": form, "account": ticket.user})
 
@@ -92,7 +93,8 @@ def change_password(request: HttpRequest) -> HttpResponse:
     form = ChangePasswordForm(request.POST or None)
     form.fields["password"].label = gettext("New password")
     if form.is_valid():
-        if rate_limits.reached(limits := _password_limits(request, user.name)):
+        limits = _password_limits(request, user.name)
+        if rate_limits.reached(limits):
             return _too_many(request)
         if user.check_password(form.cleaned_data["current"]):
             user.set_password(form.cleaned_data["password"])
@@ -119,7 +121,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     if request.method == "POST" and request.user.is_authenticated:
         return _enter(request, invite, user_of(request))
     if form.is_valid():
-        if rate_limits.reached(limits := rate_limits.sign_up_limits(address_of(request))):
+        limits = rate_limits.sign_up_limits(address_of(request))
+        if rate_limits.reached(limits):
             return _too_many(request)
         with form.showing_refusals("name"):
             # Outside any transaction: hashing a password is slow, and on SQLite every voter would wait for it.

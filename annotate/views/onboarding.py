@@ -25,12 +25,14 @@ def consent(request: HttpRequest, member: Member) -> HttpResponse:
 
 @for_members
 def practice(request: HttpRequest, member: Member) -> HttpResponse:
-    """Nothing is stored: the address holds the place and the answer."""
+    """Nothing is stored: the address holds the exercise's number and the answer."""
     project = member.project
-    exercises, number = practice_round(project), number_in(request.GET.get("number"))
+    exercises = practice_round(project)
+    number = number_in(request.GET.get("number"))
     if number >= len(exercises):
         return redirect("label", project.slug)
-    exercise, choices = exercises[number], display.choices(project.task)
+    exercise = exercises[number]
+    choices = display.choices(project.task)
     answer = project.task.find_label(request.GET.get("label", ""))
     context = {
         "number": number,
@@ -46,11 +48,13 @@ def practice(request: HttpRequest, member: Member) -> HttpResponse:
 
 @for_members
 def qualification(request: HttpRequest, member: Member) -> HttpResponse:
-    project, form = member.project, request.POST
+    project = member.project
+    form = request.POST
     if not project.pass_mark or admission.barrier(member) == "consent":
         return redirect("label", project.slug)
     if request.method == "POST":
-        if (label := project.task.find_label(form.get("label", ""))) is None:
+        label = project.task.find_label(form.get("label", ""))
+        if label is None:
             admission.start_attempt(member)
         else:
             admission.answer_question(
@@ -62,11 +66,12 @@ def qualification(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect(request.path)
     if attempt := admission.open_attempt(member):
         number = len(attempt.answers)
+        fields, _right_label = attempt.questions[number]
         context = {
             "attempt": attempt.pk,
             "number": number,
             "total": len(attempt.questions),
-            "lines": display.lines(project.task, attempt.questions[number][0]),
+            "lines": display.lines(project.task, fields),
             "choices": display.choices(project.task),
         }
         return render(request, "annotate/question.html", context)

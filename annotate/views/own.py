@@ -1,6 +1,7 @@
 """A member's own votes, and leaving."""
 
 import csv
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -20,11 +21,19 @@ from tercet.base.text import as_spreadsheet_text
 from tercet.errors import TercetError
 
 
+class _Row(NamedTuple):
+    lines: list[display.Line]
+    choice: display.Choice
+    token: str | None  # of the assignment through which the vote is changed
+    refusal: str  # why it cannot be changed
+
+
 @for_members
 def votes(request: HttpRequest, member: Member) -> HttpResponse:
     task = member.project.task
     if request.method == "POST":
-        assignment = get_object_or_404(member.assignments, token=request.POST.get("id", "").replace("\0", ""))
+        token = request.POST.get("id", "").replace("\0", "")
+        assignment = get_object_or_404(member.assignments, token=token)
         try:
             cast_vote(assignment, label=request.POST.get("label", ""))
             messages.success(request, _("Your vote is changed."))
@@ -33,17 +42,16 @@ def votes(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect(request.get_full_path())
     own = member.votes.filter(by_author=False).select_related("item").order_by("-pk")
     page = Paginator(own, 20).get_page(request.GET.get("page"))
-    tokens = dict(
-        member.assignments.filter(item__in=[vote.item_id for vote in page]).values_list("item", "token")
-    )
+    assignments = member.assignments.filter(item__in=[vote.item_id for vote in page])
+    tokens = dict(assignments.values_list("item", "token"))
     choices = display.choices(task)
     rows = [
-        {
-            "lines": display.lines(task, vote.item.fields),
-            "choice": choices[vote.label],
-            "token": tokens.get(vote.item_id),
-            "refusal": refusal_to_change(vote, vote.item),
-        }
+        _Row(
+            lines=display.lines(task, vote.item.fields),
+            choice=choices[vote.label],
+            token=tokens.get(vote.item_id),
+            refusal=refusal_to_change(vote, vote.item),
+        )
         for vote in page
     ]
     left = items_left(member, at_most=20_000) if member.may_vote else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, TypedDict
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -19,8 +19,14 @@ from annotate.models import Member, Premise, Role
 from annotate.training import admission
 from annotate.training.manual import current_manual
 from annotate.views.access import for_writers
-from annotate.writing import advice, pairs, premises
+from annotate.writing import advice, pairs, premise_files, premises
 from annotate.writing.pictures import reencoded
+
+
+class _BalanceContext(TypedDict):
+    balance: advice.Balance
+    choices: list[display.Choice]
+    short: list[display.Choice]  # the labels that have fewer pairs than another
 
 
 def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponseBase]:
@@ -43,16 +49,17 @@ def _writers_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
 
 @_writers_page
 def desk(request: HttpRequest, member: Member) -> HttpResponse:
-    project, importing = member.project, "upload" in request.POST
-    task, latest = premises.premise_task(project.task), premises.own_premises(member).last()
-    adding = (None, None) if importing else (request.POST or None, request.FILES or None)
-    form = PremiseForm(*adding, task=task, initial={"source": latest and latest.source})
+    project = member.project
+    task = premises.premise_task(project.task)
+    latest = premises.own_premises(member).last()
+    initial = {"source": latest.source if latest else None}
+    if "upload" in request.POST:
+        form = PremiseForm(task=task, initial=initial)
+        file = PremiseFileForm(request.POST, request.FILES, prefix="file")
+    else:
+        form = PremiseForm(request.POST or None, request.FILES or None, task=task, initial=initial)
+        file = PremiseFileForm(prefix="file")
     form.order_fields([name for name in form.fields if name.startswith("field_")])
-    file = (
-        PremiseFileForm(request.POST, request.FILES, prefix="file")
-        if importing
-        else PremiseFileForm(prefix="file")
-    )
     if form.is_valid():
         with form.showing_refusals():
             picture = reencoded(form.cleaned_data["picture"]) if form.cleaned_data["picture"] else None
@@ -62,7 +69,7 @@ def desk(request: HttpRequest, member: Member) -> HttpResponse:
             return redirect("write-pairs", project.slug, premise.pk)
     if file.is_valid():
         with file.showing_refusals(), uploaded(project, file.cleaned_data["file"]) as upload:
-            added = premises.import_premises(
+            added = premise_files.import_premises(
                 member, upload.path, name=upload.name, source=file.cleaned_data["source"]
             )
             messages.success(request, _("Added: %(number)s.") % {"number": added})
@@ -73,22 +80,25 @@ def desk(request: HttpRequest, member: Member) -> HttpResponse:
         "form": form,
         "file": file,
         "columns": ", ".join(field.name for field in task.fields),
-        "takes_lines": premises.takes_lines(task),
+        "takes_lines": premise_files.takes_lines(task),
         "sources": premises.known_sources(member),
         "page": page,
         "rows": [(premise, display.lines(task, premise.texts)) for premise in page],
+        **_balance(member),
     }
-    return render(request, "annotate/desk.html", context | _balance(member))
+    return render(request, "annotate/desk.html", context)
 
 
 @_writers_page
 def write_pairs(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     premise = get_object_or_404(member.premises, pk=pk)
-    form, action = WritingForm(request.POST or None, premise=premise), request.POST.get("action")
+    form = WritingForm(request.POST or None, premise=premise)
+    action = request.POST.get("action")
     cautions: list[tuple[int, str]] = []
     if form.is_bound:
         valid = form.is_valid()
-        pairs.save_drafts(premise, **form.typed())
+        draft = form.typed()
+        pairs.save_drafts(premise, texts=draft.texts, hypotheses=draft.hypotheses)
         if action == "autosave":
             return HttpResponse(status=204)
         with form.showing_refusals():
@@ -100,35 +110,39 @@ def write_pairs(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
             if valid and not cautions:
                 sent = pairs.send_pairs(premise, texts=form.texts(), hypotheses=form.hypotheses())
                 messages.success(request, _("Pairs sent for labelling: %(number)s.") % {"number": sent})
-                following = premises.own_premises(member).filter(written=None, pk__gt=premise.pk).first()
-                return (
-                    redirect("write-pairs", member.project.slug, following.pk)
-                    if following
-                    else redirect("write", member.project.slug)
-                )
-    for place, row in enumerate(form.rows):
-        row["warnings"] = [text for label, text in cautions if label == place]
+                return _go_on(member, after=premise)
+    for label, warning in cautions:
+        form.rows[label].warnings.append(warning)
     context = {
         "form": form,
         "premise": premise,
         "cautions": cautions,
         "last": display.heading(member.project.task.fields[-1]),
+        **_balance(member),
     }
-    return render(request, "annotate/write_pairs.html", context | _balance(member))
+    return render(request, "annotate/write_pairs.html", context)
 
 
 @for_writers
 def picture(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
-    visible = (
-        Premise.objects.filter(writer__project=member.project)
-        if member.role == Role.LEAD
-        else member.premises.all()
-    )
-    return HttpResponse(
-        bytes(get_object_or_404(visible.exclude(picture=None), pk=pk).picture or b""), "image/jpeg"
-    )
+    if member.role == Role.LEAD:
+        visible = Premise.objects.filter(writer__project=member.project)
+    else:
+        visible = member.premises.all()
+    premise = get_object_or_404(visible.exclude(picture=None), pk=pk)
+    return HttpResponse(bytes(premise.picture or b""), "image/jpeg")
 
 
-def _balance(member: Member) -> dict[str, Any]:
-    found, choices = advice.balance(member), display.choices(member.project.task)
-    return {"balance": found, "choices": choices, "short": [choices[label] for label in found.short_labels]}
+def _go_on(member: Member, *, after: Premise) -> HttpResponse:
+    """To the writer's next premise that has no pairs, or else to their desk."""
+    following = premises.own_premises(member).filter(written=None, pk__gt=after.pk).first()
+    if following:
+        return redirect("write-pairs", member.project.slug, following.pk)
+    return redirect("write", member.project.slug)
+
+
+def _balance(member: Member) -> _BalanceContext:
+    balance = advice.balance(member)
+    choices = display.choices(member.project.task)
+    short = [choices[label] for label in balance.short_labels]
+    return _BalanceContext(balance=balance, choices=choices, short=short)

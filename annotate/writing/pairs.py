@@ -1,18 +1,16 @@
 """Turning a writer's hypotheses into items. The intended label is each one's first vote."""
 
-from typing import Any
-
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotate import display
-from annotate.imported import ImportedItem, ImportedVote, digest_of
+from annotate.imported import ImportedVote, digest_of
 from annotate.items.conditions import Action, allows, check
 from annotate.items.counting import lock_item, settle
 from annotate.items.examples import mark_new_items
-from annotate.items.storing import search_text, store_item
-from annotate.models import Item, Premise, Slot, Vote, Written
+from annotate.items.storing import search_text, store_item, typed_item
+from annotate.models import Item, Member, Premise, Slot, Vote, Written
 from annotate.people.members import lock_member
 from annotate.tasks import Fields
 from annotate.writing.premises import premise_task
@@ -27,9 +25,16 @@ def is_editable(item: Item) -> bool:
     return allows(item, Action.EDIT)
 
 
-def pair_fields(premise: Premise, texts: dict[str, str], hypothesis: str) -> dict[str, Any]:
+def pair_fields(premise: Premise, texts: dict[str, str], hypothesis: str) -> Fields:
     task = premise.writer.project.task
     return display.from_written(task, {**texts, task.fields[-1].name: hypothesis})
+
+
+def pairs_by_label(
+    premise: Premise, *, texts: dict[str, str], hypotheses: dict[int, str]
+) -> dict[int, Fields]:
+    """The fields of a pair for each hypothesis that is not empty."""
+    return {label: pair_fields(premise, texts, text) for label, text in hypotheses.items() if text.strip()}
 
 
 def save_drafts(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int, str]) -> None:
@@ -43,33 +48,19 @@ def save_drafts(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int
 def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int, str]) -> int:
     """Add the pairs that are new and edit those that changed; returns their number. Empty ones are left for later."""
     writer = lock_member(premise.writer)
-    display.from_written(premise_task(writer.project.task), texts)
-    wanted = {label: pair_fields(premise, texts, text) for label, text in hypotheses.items() if text.strip()}
+    display.from_written(premise_task(writer.project.task), texts)  # to refuse texts that are faulty
+    wanted = pairs_by_label(premise, texts=texts, hypotheses=hypotheses)
     if len({digest_of(fields) for fields in wanted.values()}) < len(wanted):
         raise TercetError(_("The same text stands under two labels."))
-    sent, changed = sent_pairs(premise), 0
+    sent = sent_pairs(premise)
     if sent.keys() - wanted.keys():
         raise TercetError(_("A pair that was sent cannot be emptied."))
     if not wanted:
         raise TercetError(_("Write at least one sentence."))
+    changed = 0
     for label, fields in sorted(wanted.items()):
         if label not in sent:
-            record = ImportedItem(
-                0,
-                "",
-                fields,
-                premise.source,
-                "",
-                [ImportedVote(label, "", True)],
-                None,
-                {},
-                digest_of(fields),
-            )
-            item = store_item(writer.project, record)
-            Vote.objects.filter(item=item).update(
-                voter=writer, cast=timezone.now(), manual=writer.manual_read
-            )
-            Written.objects.create(premise=premise, label=label, item=item)
+            item = _add(premise, writer, label=label, fields=fields)
         elif fields != sent[label].fields:
             item = lock_item(sent[label].pk)
             _edit(premise, item, fields)
@@ -78,9 +69,19 @@ def send_pairs(premise: Premise, *, texts: dict[str, str], hypotheses: dict[int,
         settle(item)
         mark_new_items(writer.project, Item.objects.filter(pk=item.pk))
         changed += 1
-    premise.texts, premise.drafts, premise.draft_texts = texts, {}, {}
+    premise.texts = texts
+    premise.drafts = {}
+    premise.draft_texts = {}
     premise.save(update_fields=["texts", "drafts", "draft_texts"])
     return changed
+
+
+def _add(premise: Premise, writer: Member, *, label: int, fields: Fields) -> Item:
+    vote = ImportedVote(label=label, voter="", by_author=True)
+    item = store_item(writer.project, typed_item(fields, source=premise.source, votes=[vote]))
+    Vote.objects.filter(item=item).update(voter=writer, cast=timezone.now(), manual=writer.manual_read)
+    Written.objects.create(premise=premise, label=label, item=item)
+    return item
 
 
 def _edit(premise: Premise, item: Item, fields: Fields) -> None:

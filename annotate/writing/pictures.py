@@ -65,14 +65,14 @@ def _prepare_jpeg(picture: JpegImageFile, content: bytes, *, header: bytes) -> f
         raise ValueError
     pixels = picture.width * picture.height
     scale = min(_LONGEST_SIDE / max(picture.size), 1)
-    picture.draft(None, (max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)))
+    width = max(round(picture.width * scale), 1)
+    height = max(round(picture.height * scale), 1)
+    picture.draft(None, (width, height))
     decoded = 4 * picture.width * picture.height
     # The header ends with that of the first scan, which says how many of the colours it holds.
     colours = len(picture.layer)
-    has_one_scan = header[-(8 + 2 * colours) :].startswith(b"\xff\xda") and not picture.info.get(
-        "progressive"
-    )
-    if has_one_scan:
+    first_scan_has_all = header[-(8 + 2 * colours) :].startswith(b"\xff\xda")
+    if first_scan_has_all and not picture.info.get("progressive"):
         return decoded
     # With several scans, the decoder keeps two bytes for each sample of the full picture.
     samples = [across * down for _name, across, down, _table in picture.layer]
