@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from adjudicate.items.live import project_summary
 from adjudicate.releases.freezing import make_release
-from annotate.items.importing import import_file, undo_import
+from annotate.items.importing import import_file
+from annotate.items.undoing import undo_import
 from annotate.models import Import, Item, Member, Slot, Vote
 from annotate.reading import ReadError
 from tercet.errors import TercetError
