@@ -137,5 +137,6 @@ def _settle(batch: Import, report: Report) -> None:
         settle_items(project, items[start : start + _TOUCH_EVERY])
     if items:
         report.notes.append(f"On {counted(len(items), 'item')}, a vote is by someone who is set aside.")
-    if examples := mark_new_items(project, Item.objects.filter(project=project, batch=batch)):
+    examples = mark_new_items(project, Item.objects.filter(project=project, batch=batch))
+    if examples:
         report.notes.append(describe_marked(examples))

@@ -40,7 +40,8 @@ def _check_untouched(batch: Import) -> None:
     # Locking every item that was served waits out the votes that are on their way.
     served = Assignment.objects.filter(member__project=batch.project_id).values("item")
     list(items.filter(pk__in=served).select_for_update(no_key=True).values_list("pk"))
-    if votes := Vote.objects.filter(item__in=items).exclude(cast=None).count():
+    votes = Vote.objects.filter(item__in=items).exclude(cast=None).count()
+    if votes:
         raise TercetError(f"{refusal} have {counted(votes, 'vote')} cast here.")
     if Event.objects.filter(item__in=items).exclude(by=None).exists():
         raise TercetError(f"{refusal} have been flagged or reviewed.")

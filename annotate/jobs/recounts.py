@@ -66,7 +66,8 @@ def _describe(member: Member, recount: Recount) -> str:
         sentences = [f"Set aside {counted(recount.votes, 'vote')} of {member.name}; their slots are open."]
     else:
         sentences = [f"Counting {counted(recount.counted, 'vote')} of {member.name} again."]
-        if surplus := recount.votes - recount.counted:
+        surplus = recount.votes - recount.counted
+        if surplus:
             sentences.append(f"For {surplus:,} more, another vote has the place.")
     if recount.stranded:
         examples = counted(recount.stranded, "item that is an example", "items that are examples")

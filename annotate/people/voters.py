@@ -53,7 +53,8 @@ def link_voter(voter: Member, *, member: Member | None, by: Member | None = None
         )
     if member:
         others = member.imported_names.exclude(pk=voter.pk)
-        if shared := Vote.objects.filter(voter__in=others, item__in=their_items).count():
+        shared = Vote.objects.filter(voter__in=others, item__in=their_items).count()
+        if shared:
             raise TercetError(
                 f"{quote(member.name)} is linked to another imported name, which voted beside "
                 f"{quote(voter.name)} on {counted(shared, 'item')}. The two cannot be one person."

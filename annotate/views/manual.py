@@ -66,7 +66,8 @@ def edit_manual(request: HttpRequest, member: Member) -> HttpResponse:
             examples_before = count_examples(project)
             saved = save_manual(project, examples=kept, by=member, **form.cleaned_data)
             messages.success(request, f"The manual is saved as version {saved.number}.")
-            if marked := count_examples(project) - examples_before:
+            marked = count_examples(project) - examples_before
+            if marked:
                 messages.info(request, describe_marked(marked))
             return redirect("edit-manual" if "more" in request.POST else "manual", project.slug)
         form.data = {**request.POST.dict(), "based_on": manual.number}

@@ -62,7 +62,8 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
             done = "The pair is added."
     if done:
         messages.success(request, done)
-        if marked := count_examples(project) - examples_before:
+        marked = count_examples(project) - examples_before
+        if marked:
             messages.info(request, describe_marked(marked))
         return redirect(request.path)
     context = {
