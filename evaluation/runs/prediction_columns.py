@@ -11,13 +11,12 @@ from annotate.reading.names import ROLES, field_names, plain
 from annotate.reading.own_exports import exported_columns
 from annotate.reading.report import Refusal
 from annotate.tasks import Task
-from annotate.tasks.headings import count_headings
+from evaluation.runs.rivals import is_rival
 from tercet.base.text import quote
 
 PREDICTION_HEADINGS = (
     "prediction", "predictions", "predicted", "predictedlabel", "pred", "ypred", "answer", "modeloutput",
 )  # fmt: skip
-_CONFIDENCE_HEADINGS = ("confidence", "probability", "probabilities", "prob", "probs", "logits", "score")
 
 
 class PredictionColumns(NamedTuple):
@@ -49,7 +48,9 @@ def choose_columns(columns: Columns, task: Task) -> PredictionColumns:
     scores = [c for c in free if task.outcomes and (c == exported.get("score") or plain(c) in ROLES["score"])]
     rest = [column for column in free if column not in (*labels, *scores)]
     named = [column for column in rest if plain(column) in PREDICTION_HEADINGS]
-    others = [c for c in rest if c not in named and _may_hold_answers(c, columns, task, exported, texts)]
+    others = [
+        c for c in rest if c not in named and is_rival(c, columns.samples[c], task=task, exported=exported)
+    ]
     candidates = [column for column in free if column in (*labels, *scores, *named, *others)]
 
     def one(found: list[str], *, in_doubt: bool) -> str:
@@ -64,7 +65,7 @@ def choose_columns(columns: Columns, task: Task) -> PredictionColumns:
         # What the user did not name is scored too only where the file shows no sign of holding the truth.
         is_plain = not (texts or others)
         label_beside = named or (labels if is_plain and not scores else [])
-        score_beside = scores if is_plain and not labels else []
+        score_beside = [] if exported or others or labels else scores
         label = said["label"] if "label" in said else one(label_beside, in_doubt=False)
         score = said["score"] if "score" in said else one(score_beside, in_doubt=False)
         return PredictionColumns(key, label, score if task.outcomes else "")
@@ -73,7 +74,7 @@ def choose_columns(columns: Columns, task: Task) -> PredictionColumns:
     if "score" in said:
         scores = []
     label = one(named or labels, in_doubt=not named and (bool(others) or len(labels) > 1))
-    score = one(scores, in_doubt=bool(scores and named and (labels or texts)))
+    score = one(scores, in_doubt=bool(scores and named and (labels or exported)))
     if not (label or score):
         raise WhichColumn("No column holds the predictions.", candidates=free, task=task)
     return PredictionColumns(key, label, score)
@@ -94,17 +95,3 @@ def _is_filler(column: str, columns: Columns) -> bool:
         return False
     values = [cells.word(cell) for cell in columns.samples[column]]
     return all(value.isdecimal() for value in values) and len(set(values)) == len(values)
-
-
-def _may_hold_answers(
-    column: str, columns: Columns, task: Task, exported: dict[str, str], texts: list[str]
-) -> bool:
-    """Any column may, even one with no label in it, unless we know it for something else."""
-    name, values = plain(column), columns.samples[column]
-    if column == exported.get("gold") or name in ROLES["gold"]:
-        return any(cells.yes_or_no(cell) is None for cell in values)
-    if column in exported.values() or column in count_headings(task.label_names):
-        return False
-    if name in (*ROLES["id"], *ROLES["source"], *ROLES["split"]):
-        return False
-    return bool(texts) or name not in _CONFIDENCE_HEADINGS

@@ -22,12 +22,23 @@ UPLOAD = "/projects/pairs/releases/1/models/upload/"
 TRUTH = ["Entailment", "Neutral", "Contradiction", "Other"]
 HALF_RIGHT = ["Entailment", "Neutral", "Other", ""]
 MOSTLY_LABELS = ["Entailment", "Neutral", "Other", "I cannot say"]
+THREE_RIGHT = [0, 0, 0, 1]
+ONE_SWAP = [0.1, 0.4, 0.3, 0.9]  # Spearman's correlation is 1 - 6 × 2 / (4 × 15) = 0.8
 
 
 @pytest.fixture
 def release(project):
     rows = [row | {"votes": [label] * 3} for row, label in zip(pairs(4, author=None), TRUTH, strict=True)]
     import_rows(project, rows)
+    return make_release(project).release
+
+
+@pytest.fixture
+def graded(db):
+    """Its true labels are 0, 0, 1, 1, and its true scores 1, 2, 3, 4."""
+    project = create_project(slug="graded", task=load_task("wic-graded"))
+    texts = {"lemma": "key", "sentence2": "A key."}
+    import_rows(project, [texts | {"sentence1": f"The key {n}.", "votes": [n, n]} for n in (1, 2, 3, 4)])
     return make_release(project).release
 
 
@@ -83,6 +94,30 @@ def test_a_plain_file_needs_no_question(release, tmp_path, added):
     assert run.results["metrics"]["accuracy"]["value"] == 0.5
 
 
+@pytest.mark.parametrize(
+    ("keep", "added"),
+    [
+        (["id", "Premise", "Hypothesis"], {"confidence": [0.9, 0.8, 0.7, 0.6]}),
+        (["id"], {"prob_entailment": [0.9, 0.1, 0, 1], "prob_neutral": [0.1, 0.9, 1, 0]}),
+        (["id"], {"entropy": ["0,5", "1", "0.25", "1e-3"]}),
+        (["id"], {"milliseconds": [310, 295, 1200, 87]}),
+        (["id"], {"model": ["gpt-4"] * 4}),
+        (["id"], {"gold": TRUTH}),
+        (["id"], {"explanation": ["It follows.", "Maybe", "No way", "?"]}),
+    ],
+    ids=["confidence", "probabilities", "decimals", "large numbers", "one name", "gold", "explanation"],
+)
+def test_a_column_that_cannot_hold_a_models_labels_is_no_rival(release, tmp_path, keep, added):
+    run = scored(release, export_with(release, tmp_path, keep=keep, label=HALF_RIGHT, **added))
+    assert run.results["metrics"]["accuracy"]["value"] == 0.5
+
+
+@pytest.mark.parametrize("added", [{"gpt": ["Neutral"] * 4}, {"confidence": MOSTLY_LABELS[:3] + ["Other"]}])
+def test_a_column_of_labels_is_a_rival_whatever_it_is_called(release, tmp_path, added):
+    with pytest.raises(ReadError, match="Say which column to score"):
+        scored(release, export_with(release, tmp_path, keep=["id", "Label"], **added))
+
+
 def test_an_export_scored_as_it_came_is_not_passed_in_silence(release, tmp_path):
     (warning,) = scored(release, export_with(release, tmp_path)).results["warnings"]
     assert 'Every answer is right. Check that the column "Label" holds predictions' in warning
@@ -119,11 +154,8 @@ def test_the_api_asks_too(release, caller, tmp_path):
     assert run["metrics"]["accuracy"]["value"] == 0.5
 
 
-def test_a_graded_exports_own_scores_are_not_taken_for_the_models(db, tmp_path):
-    project = create_project(slug="graded", task=load_task("wic-graded"))
-    texts = {"lemma": "key", "sentence2": "A key."}
-    import_rows(project, [texts | {"sentence1": f"The key {n}.", "votes": [n, n]} for n in (1, 2, 3, 4)])
-    release = make_release(project).release
+def test_a_graded_exports_own_scores_are_not_taken_for_the_models(graded, tmp_path):
+    release = graded
     path = export_with(release, tmp_path, prediction=[0, 0, 0, 1], similarity=[0.9, 0.7, 0.4, 0.1])
     with pytest.raises(ReadError, match="--map score=COLUMN"):
         scored(release, path)
@@ -132,3 +164,10 @@ def test_a_graded_exports_own_scores_are_not_taken_for_the_models(db, tmp_path):
     path = export_with(release, tmp_path, similarity=[0.9, 0.7, 0.4, 0.1])
     metrics = scored(release, path, score="similarity").results["metrics"]
     assert (metrics["accuracy"]["value"], metrics["spearman"]["value"]) == (None, pytest.approx(-1))
+
+
+@pytest.mark.parametrize(("heading", "mapping"), [("prediction", {}), ("gpt", {"label": "gpt"})])
+def test_a_models_labels_and_scores_are_scored_beside_a_lemma(graded, tmp_path, heading, mapping):
+    path = export_with(graded, tmp_path, keep=["id", "lemma"], **{heading: THREE_RIGHT}, score=ONE_SWAP)
+    metrics = scored(graded, path, **mapping).results["metrics"]
+    assert (metrics["accuracy"]["value"], metrics["spearman"]["value"]) == (0.75, pytest.approx(0.8))
