@@ -1,6 +1,8 @@
 """Reading a file of someone else's predictions: an id and a label for each item."""
 
+import math
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ from evaluation.runs.prediction_columns import (
     PredictionColumns,
     WhichColumn,
     choose_columns,
+    which_of,
 )
 from tercet.base.text import quote
 
@@ -35,10 +38,20 @@ class ColumnInDoubt(ReadError):
 
 
 def read_predictions(
-    path: Path, *, name: str, task: Task, language: str, options: ReadingOptions | None = None
+    path: Path,
+    *,
+    name: str,
+    task: Task,
+    language: str,
+    options: ReadingOptions | None = None,
+    true_scores: Mapping[str, float] | None = None,
 ) -> tuple[dict[str, Predicted], list[str]]:
-    """Each id that has a label or, for a graded task, a score; and the columns that those were read from."""
-    options, report = options or ReadingOptions(), Report(name)
+    """Each id that has a label or, for a graded task, a score; and the columns that those were read from.
+
+    `true_scores`, by id, tell a column that was copied from the release apart from a model's.
+    """
+    options = options or ReadingOptions()
+    report = Report(name)
     known = frozenset(
         [*ROLES["id"], *PREDICTION_HEADINGS, "label", "score", *map(plain, options.mapping.values())]
     )
@@ -59,7 +72,13 @@ def read_predictions(
             )
             chosen = choose_columns(columns, task)
             answers = _answers(table, chosen, task, report)
-            answers = {key: answer for key, answer in answers.items() if answer != Predicted()}
+            score_was_guessed = chosen.label and chosen.score and "score" not in columns.mapped
+            if score_was_guessed and _repeat_the_true_scores(answers, true_scores or {}):
+                if "label" not in columns.mapped:
+                    raise which_of(chosen.candidates, task)
+                chosen = chosen._replace(score="")
+                answers = {item_id: Predicted(answer.label) for item_id, answer in answers.items()}
+            answers = {item_id: answer for item_id, answer in answers.items() if answer != Predicted()}
         except WhichColumn as question:
             report.error(question.problem)
             raise ColumnInDoubt(report, question.candidates) from None
@@ -74,19 +93,34 @@ def read_predictions(
 def _answers(table: Table, chosen: PredictionColumns, task: Task, report: Report) -> dict[str, Predicted]:
     answers: dict[str, Predicted] = {}
     for row, row_cells in table.rows():
-        column = ""
+        column = ""  # the one being read, for a refusal to name
         try:
             if isinstance(row_cells, Refusal):
                 raise row_cells
-            key = cells.name(row_cells.get(column := chosen.id))
-            if not key or key in answers:
-                raise Refusal(f"The id {quote(key)} is given twice." if key else "This row has no id.")
-            label = _label(row_cells.get(column := chosen.label), task) if chosen.label else None
-            score = cells.number(row_cells.get(column := chosen.score)) if chosen.score else None
-            answers[key] = Predicted(label, score)
+            column = chosen.id
+            item_id = cells.name(row_cells.get(column))
+            if not item_id:
+                raise Refusal("This row has no id.")
+            if item_id in answers:
+                raise Refusal(f"The id {quote(item_id)} is given twice.")
+            column = chosen.label
+            label = _label(row_cells.get(column), task) if column else None
+            column = chosen.score
+            score = cells.number(row_cells.get(column)) if column else None
+            answers[item_id] = Predicted(label, score)
         except Refusal as refusal:
             report.error(refusal.problem._replace(column=column), row)
     return answers
+
+
+def _repeat_the_true_scores(answers: Mapping[str, Predicted], true_scores: Mapping[str, float]) -> bool:
+    """Nearly all is enough, since a spreadsheet rounds, and votes may have changed since the export."""
+    matches = [
+        math.isclose(answer.score, true_scores[item_id], abs_tol=0.01)
+        for item_id, answer in answers.items()
+        if answer.score is not None and item_id in true_scores
+    ]
+    return sum(matches) > 0.9 * len(matches)
 
 
 def _label(cell: object, task: Task) -> int | None:

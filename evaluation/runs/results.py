@@ -1,5 +1,6 @@
 """What a run's predictions come to."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
@@ -10,12 +11,10 @@ from adjudicate.releases.reading import split_sizes
 from adjudicate.snapshots import ItemSnapshot
 from adjudicate.stored_form import from_stored
 from adjudicate.summary import summarise
-from annotate.reading.names import plain
 from annotate.tasks import Task
 from evaluation.metrics import Comparison, Outcome, compare, confusion, measure, spearman
 from evaluation.models import Prediction, Run
 from evaluation.prompts.assembling import RULES, choose
-from evaluation.runs.prediction_columns import PREDICTION_HEADINGS
 from tercet.base.text import counted, quote
 from tercet.errors import TercetError
 
@@ -54,9 +53,11 @@ def work_out(run: Run) -> dict[str, Any]:
     agreement = summarise(
         Counter(item.entry.group for item in everything), task=run.release.project.task
     ).agreement
+    metrics = _measured(outcomes, task)
+    if run.details.get("scores"):
+        metrics |= _correlation(everything, task)
     return {
-        "metrics": _measured(outcomes, task)
-        | (_correlation(everything, task) if run.details.get("scores") else {}),
+        "metrics": metrics,
         "left_out": {why: left_out[why] for why in ("undecided", "unsayable", "too_long")},
         "by_status": _broken_down(judged, task, lambda item: item.entry.verdict.status.value),
         "by_source": _broken_down(judged, task, lambda item: item.entry.source),
@@ -64,7 +65,7 @@ def work_out(run: Run) -> dict[str, Any]:
         "by_rule": [[rule, _by_rule(run, judged, rule)] for rule in RULES] if run.is_prompted else [],
         "confusion": confusion(outcomes, labels=len(task.labels)),
         "annotators": {name: agreement[name].as_json() for name in ("observed", "fleiss_kappa")},
-        "warnings": list(_warnings(run, outcomes, left_out)),
+        "warnings": list(_warnings(run, outcomes, metrics, left_out)),
     }
 
 
@@ -171,14 +172,22 @@ def _why_left_out(run: Run, item: Scored) -> str:
     return "undecided" if item.entry.verdict.label is None else "unsayable"
 
 
-def _may_be_the_truth(run: Run, outcomes: list[Outcome]) -> bool:
-    """An export that is uploaded as it came has no second column to ask about."""
-    if run.kind != Run.Kind.PREDICTIONS or plain(run.details["columns"][0]) in PREDICTION_HEADINGS:
-        return False
-    return bool(outcomes) and all(outcome.right for outcome in outcomes)
+def _too_good(run: Run, outcomes: list[Outcome], metrics: dict[str, Any]) -> Iterator[str]:
+    """No heading shows for certain that a column is a model's, so a perfect file is always doubted."""
+    columns = run.details["columns"]  # of the labels, and then of the scores
+    # An export of the gold items alone leaves the others unanswered.
+    answered = [outcome for outcome in outcomes if outcome.answer is not None]
+    if answered and all(outcome.right for outcome in answered):
+        column = quote(columns[0])
+        yield f"Every answer is right. Check that the column {column} holds predictions, and not the true labels."
+    if "spearman" in metrics and math.isclose(metrics["spearman"]["value"] or 0, 1):
+        column = quote(columns[-1])
+        yield f"The correlation is perfect. Check that the column {column} holds predictions, and not the true scores."
 
 
-def _warnings(run: Run, outcomes: list[Outcome], left_out: Counter[str]) -> Iterator[str]:
+def _warnings(
+    run: Run, outcomes: list[Outcome], metrics: dict[str, Any], left_out: Counter[str]
+) -> Iterator[str]:
     answers = {outcome.answer for outcome in outcomes} - {None}
     if len(answers) == 1 and len(outcomes) > 1 and run.kind != Run.Kind.COMMONEST:
         label = run.release.project.task.judged.labels[answers.pop() or 0].heading
@@ -187,9 +196,8 @@ def _warnings(run: Run, outcomes: list[Outcome], left_out: Counter[str]) -> Iter
         yield f"All of {run.release} is in the train split, so this is no score on held-out items."
     if run.split == "train" and run.settings.get("shots"):
         yield "The shots come from the split that is scored, though no item is its own shot."
-    if _may_be_the_truth(run, outcomes):
-        column = quote(run.details["columns"][0])
-        yield f"Every answer is right. Check that the column {column} holds predictions, and not the true labels."
+    if run.kind == Run.Kind.PREDICTIONS:
+        yield from _too_good(run, outcomes, metrics)
     if left_out["too_long"]:
         limit = run.details["max_tokens"]
         yield f"Left out: {counted(left_out['too_long'], 'item')} longer than the model's {limit:,} tokens."

@@ -114,15 +114,22 @@ def start_predictions_run(
     here: bool = False,
 ) -> Run:
     project, file_name = release.project, file_name or path.name
-    answers, columns = read_predictions(
-        path, name=file_name, task=project.task, language=project.language, options=options
-    )
     run = _draft(release, Run.Kind.PREDICTIONS, shown_name(name or file_name), split=split, limit=limit)
-    # An undecided item with no score is judged on nothing, so it needs no prediction.
-    judged = {
-        e.id: e.verdict.label is not None or e.score is not None
-        for _, e in _entries(release, run.split, None)
-    }
+    judged = {}
+    true_scores = {}
+    for _, item in _entries(release, run.split, None):
+        # An undecided item with no score is judged on nothing, so it needs no prediction.
+        judged[item.id] = item.verdict.label is not None or item.score is not None
+        if item.score is not None:
+            true_scores[item.id] = item.score
+    answers, columns = read_predictions(
+        path,
+        name=file_name,
+        task=project.task,
+        language=project.language,
+        options=options,
+        true_scores=true_scores,
+    )
     ids = list(judged)
     unknown = [key for key in answers if key not in judged]
     if len(unknown) == len(answers):

@@ -112,7 +112,7 @@ def test_a_column_that_cannot_hold_a_models_labels_is_no_rival(release, tmp_path
     assert run.results["metrics"]["accuracy"]["value"] == 0.5
 
 
-@pytest.mark.parametrize("added", [{"gpt": ["Neutral"] * 4}, {"confidence": MOSTLY_LABELS[:3] + ["Other"]}])
+@pytest.mark.parametrize("added", [{"gpt": ["Neutral"] * 4}, {"confidence": [*MOSTLY_LABELS[:3], "Other"]}])
 def test_a_column_of_labels_is_a_rival_whatever_it_is_called(release, tmp_path, added):
     with pytest.raises(ReadError, match="Say which column to score"):
         scored(release, export_with(release, tmp_path, keep=["id", "Label"], **added))
@@ -171,3 +171,72 @@ def test_a_models_labels_and_scores_are_scored_beside_a_lemma(graded, tmp_path, 
     path = export_with(graded, tmp_path, keep=["id", "lemma"], **{heading: THREE_RIGHT}, score=ONE_SWAP)
     metrics = scored(graded, path, **mapping).results["metrics"]
     assert (metrics["accuracy"]["value"], metrics["spearman"]["value"]) == (0.75, pytest.approx(0.8))
+
+
+@pytest.mark.parametrize(
+    "added",
+    [{"answer": TRUTH, "gpt4": HALF_RIGHT}, {"label": HALF_RIGHT, "answer": TRUTH}],
+    ids=["gpt4", "label"],
+)
+def test_answer_may_be_the_truth(release, tmp_path, added):
+    named = " or ".join(f'"{name}"' for name in added)
+    with pytest.raises(ReadError, match=f"could be in {named}. Say which"):
+        scored(release, export_with(release, tmp_path, keep=["id"], **added))
+
+
+@pytest.mark.parametrize(
+    ("keep", "added"),
+    [(["id"], {}), (["id"], {"gold_label": TRUTH}), (None, {})],
+    ids=["alone", "beside the gold label", "in an export"],
+)
+def test_answer_is_scored_where_it_has_no_rival(release, tmp_path, keep, added):
+    run = scored(release, export_with(release, tmp_path, keep=keep, answer=HALF_RIGHT, **added))
+    assert (run.results["metrics"]["accuracy"]["value"], run.details["columns"]) == (0.5, ["answer"])
+
+
+@pytest.mark.parametrize("answers", [TRUTH, [*TRUTH[:3], ""]], ids=["all", "some"])
+@pytest.mark.parametrize("heading", ["answer", "prediction", "gpt"])
+def test_perfect_labels_bring_a_warning_under_any_heading(release, tmp_path, heading, answers):
+    run = scored(release, export_with(release, tmp_path, keep=["id"], **{heading: answers}), label=heading)
+    assert f'Every answer is right. Check that the column "{heading}"' in run.results["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    ("keep", "heading"), [(None, "label"), (["id", "score"], "pred")], ids=["overwritten", "trimmed"]
+)
+def test_the_true_scores_beside_a_models_labels_bring_the_question(graded, tmp_path, keep, heading):
+    path = export_with(graded, tmp_path, keep=keep, **{heading: THREE_RIGHT})
+    with pytest.raises(ReadError, match="Say which column to score") as refusal:
+        scored(graded, path)
+    assert sorted(refusal.value.candidates) == [heading, "score"]
+
+
+@pytest.mark.parametrize(
+    ("keep", "heading"), [(None, "label"), (["id", "score"], "gpt")], ids=["overwritten", "trimmed"]
+)
+def test_the_true_scores_are_not_scored_beside_labels_that_were_named(graded, tmp_path, keep, heading):
+    run = scored(graded, export_with(graded, tmp_path, keep=keep, **{heading: THREE_RIGHT}), label=heading)
+    metrics = run.results["metrics"]
+    assert (metrics["accuracy"]["value"], "spearman" in metrics) == (0.75, False)
+    assert run.details["columns"] == [heading]
+
+
+def test_an_export_whose_labels_and_scores_are_both_a_models_needs_no_question(graded, tmp_path):
+    results = scored(graded, export_with(graded, tmp_path, label=THREE_RIGHT, score=ONE_SWAP)).results
+    assert (results["metrics"]["spearman"]["value"], results["warnings"]) == (pytest.approx(0.8), [])
+
+
+@pytest.mark.parametrize(
+    ("added", "mapping"),
+    [
+        ({"score": [1, 2, 3, 4]}, {}),
+        ({"pred": THREE_RIGHT, "score": [0.25, 0.5, 0.75, 1]}, {}),
+        ({"pred": THREE_RIGHT, "score": [1, 2, 3, 4]}, {"score": "score"}),
+    ],
+    ids=["alone", "rescaled", "named"],
+)
+def test_a_perfect_correlation_brings_a_warning(graded, tmp_path, added, mapping):
+    (warning,) = scored(graded, export_with(graded, tmp_path, keep=["id"], **added), **mapping).results[
+        "warnings"
+    ]
+    assert 'The correlation is perfect. Check that the column "score"' in warning

@@ -104,7 +104,9 @@ def test_the_leaderboard_ranks_warns_compares_and_downloads(release, lead):
     upload(lead, dict.fromkeys(range(1, 13), "Other"), name="=same_&|.csv")
     page = words(upload(lead, dict(enumerate(GOLD, 1)), name="perfect.csv"))
     assert page.index("perfect.csv") < page.index("=same")
-    assert page.count("Every answer is") == 1
+    assert page.count("so the accuracy only shows how common that label is") == 1
+    assert page.count("Every answer is right") == 1
+    assert page.count("Every answer is") == 2
     both = "&".join(f"run={run.pk}" for run in Run.objects.all())
     assert "Only A is right on 8, and only B on 0" in words(lead.get(f"{BOARD}compare/?{both}"))
     rows = csv_rows(lead.get(BOARD + "?download=csv").content)
