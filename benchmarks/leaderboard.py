@@ -43,7 +43,9 @@ def _prepare(site: Site, sources: int) -> None:
     items = [["source", "premise", "hypothesis", "author", "annotator1", "annotator2"]]
     for number, (_, *cells) in enumerate(pairs(_ITEMS, votes=3)):
         items.append([f"Source {number % sources}", *cells])
-    answers = [["id", "prediction"], *([str(n), items[n][3]] for n in range(1, _ITEMS // 10))]
+    authors_vote = items[0].index("author")
+    answers = [["id", "prediction"]]
+    answers += [[str(number), items[number][authors_vote]] for number in range(1, _ITEMS // 10)]
     site.run("create", "pairs", "--task", "nli4")
     site.run("import", "pairs", _write(site.folder / "pairs.csv", items))
     site.run("release", "pairs")

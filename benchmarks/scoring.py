@@ -52,7 +52,8 @@ def main() -> int:
     )
     options = parser.parse_args()
     # Not resolved: a virtual environment's interpreter is a link out of it.
-    python, data = options.lm_eval_python.absolute(), options.data.absolute()
+    python = options.lm_eval_python.absolute()
+    data = options.data.absolute()
     for path in (python, data / "train.jsonl", data / "test.jsonl"):
         if not path.is_file():
             parser.error(f"{path} is not a file")
@@ -86,7 +87,8 @@ def _release(data: Path, folder: Path) -> None:
 def _tercet(case: _Case, folder: Path) -> _Result:
     options = f"--model {_MODEL} --prompt cloze-it --shots {_SHOTS} --sampler {case.sampler} --split test"
     options += f" --limit {case.items} --dtype float32 --json"
-    return _result(*_run([sys.executable, "-m", "tercet", "score", "wic@1", *options.split()], folder))
+    printed, megabytes = _run([sys.executable, "-m", "tercet", "score", "wic@1", *options.split()], folder)
+    return _result(printed, megabytes)
 
 
 def _lm_eval(case: _Case, python: Path, data: Path, folder: Path) -> _Result:
@@ -118,7 +120,8 @@ def _run(command: list[str], folder: Path) -> tuple[str, float]:
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{(folder / 'stderr').read_text()[-4000:]}")
-    return (folder / "stdout").read_text(), usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
+    return (folder / "stdout").read_text(), usage.ru_maxrss * bytes_per_unit / 1e6
 
 
 def _report(case: _Case, *, ours: _Result, theirs: _Result) -> bool:
@@ -127,7 +130,9 @@ def _report(case: _Case, *, ours: _Result, theirs: _Result) -> bool:
         for our_item, their_item in zip(ours.loglikelihoods, theirs.loglikelihoods, strict=True)
         for one, other in zip(our_item, their_item, strict=True)
     )
-    items, ratio = len(ours.loglikelihoods), theirs.seconds / ours.seconds
+    items = len(ours.loglikelihoods)
+    ratio = theirs.seconds / ours.seconds
+    memory = ours.megabytes / theirs.megabytes
     print(f"\n{case.title}, {items} items")
     for name, result in (("lm-eval", theirs), ("Tercet", ours)):
         print(
@@ -135,8 +140,7 @@ def _report(case: _Case, *, ours: _Result, theirs: _Result) -> bool:
         )
     checks = {
         f"{ratio:.1f}× as fast (target {case.target}×)": ratio >= case.target,
-        f"{ours.megabytes / theirs.megabytes:.0%} of the memory (target 100%)": ours.megabytes
-        <= theirs.megabytes,
+        f"{memory:.0%} of the memory (target 100%)": memory <= 1,
         f"log-likelihoods within {difference:.1e} (target {_TOLERANCE:.0e})": difference <= _TOLERANCE,
     }
     for figure, met in checks.items():

@@ -6,7 +6,7 @@ Field and Welsh (2007), "Bootstrapping clustered data".
 Yeh (2000), "More accurate tests for the statistical significance of result differences".
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from adjudicate.agreement import Estimate
 
 _DRAWS = 2000
 _FLIPS = 10_000
+_DRAW_BATCHES = 20  # so that not all draws are in memory at once
 
 
 class Outcome(NamedTuple):
@@ -58,9 +59,11 @@ def share(right: int, items: int) -> Estimate:
     """With Wilson's (1927) 95% interval, which unlike a bootstrap's keeps a width when every answer is right."""
     if not items:
         return Estimate(None, reason="There is no item to measure on.")
-    z = NormalDist().inv_cdf(0.975)
-    centre, reach = right + z**2 / 2, z * (right * (items - right) / items + z**2 / 4) ** 0.5
-    low, high = ((centre + sign * reach) / (items + z**2) for sign in (-1, 1))
+    quantile = NormalDist().inv_cdf(0.975)
+    centre = right + quantile**2 / 2
+    reach = quantile * (right * (items - right) / items + quantile**2 / 4) ** 0.5
+    low = (centre - reach) / (items + quantile**2)
+    high = (centre + reach) / (items + quantile**2)
     return Estimate(right / items, max(low, 0), min(high, 1), items)
 
 
@@ -71,47 +74,63 @@ def spearman(rows: Sequence[tuple[Hashable, float, float]], *, seed: int = 0) ->
     scores = np.array([row[1:] for row in rows]).reshape(-1, 2)
     if len(rows) < 2 or not np.ptp(scores, axis=0).all():
         return Estimate(None, n=len(rows), reason="A correlation needs scores that differ, on both sides.")
-    places: dict[Hashable, int] = {}
-    groups = np.array([places.setdefault(row[0], len(places)) for row in rows])
-    chance, values = np.random.default_rng(seed), []
-    for draw in range(1 + (_DRAWS if len(rows) < 5000 else _DRAWS // 10)):
-        times = (
-            np.bincount(chance.integers(len(places), size=len(places)), minlength=len(places))[groups]
-            if draw
-            else 1
-        )
+    group_of_row = _numbered(row[0] for row in rows)
+    groups = int(group_of_row.max()) + 1
+
+    def correlation(sample: NDArray) -> float:
         with np.errstate(invalid="ignore"):
-            values.append(np.corrcoef(rankdata(np.repeat(scores, times, axis=0), axis=0).T)[0, 1])
-    return _estimate(np.array(values)[np.isfinite(values)], len(rows), len(places))
+            return np.corrcoef(rankdata(sample, axis=0).T)[0, 1]
+
+    chance = np.random.default_rng(seed)
+    draws = _DRAWS if len(rows) < 5000 else _DRAWS // 10
+    values = [correlation(scores)]
+    for _ in range(draws):
+        times_drawn = np.bincount(chance.integers(groups, size=groups), minlength=groups)
+        values.append(correlation(np.repeat(scores, times_drawn[group_of_row], axis=0)))
+    defined = np.array(values)[np.isfinite(values)]
+    return _estimate(defined, len(rows), groups)
 
 
 def confusion(outcomes: Sequence[Outcome], *, labels: int) -> list[list[int]]:
     """A row for each true label and a column for each answer, with a last column for no answer."""
     table = [[0] * (labels + 1) for _ in range(labels)]
     for outcome in outcomes:
-        table[outcome.truth][labels if outcome.answer is None else outcome.answer] += 1
+        column = labels if outcome.answer is None else outcome.answer
+        table[outcome.truth][column] += 1
     return table
 
 
 def compare(first: Sequence[Outcome], second: Sequence[Outcome], *, seed: int = 0) -> Comparison:
     """Two systems on the same items, in the same order. The p-value is two-sided, from swapping groups."""
-    gains = np.array([a.right - b.right for a, b in zip(first, second, strict=True)], dtype=float)
+    gains = np.array([one.right - other.right for one, other in zip(first, second, strict=True)], dtype=float)
     by_group = _sum_by_group(first, np.column_stack([gains, np.ones(len(gains))]))
     gained, items = _resampled(by_group, seed).T
     sizes, counts = np.unique(np.abs(by_group[:, 0]), return_counts=True)
-    flipped = (2 * np.random.default_rng(seed).binomial(counts, 0.5, (_FLIPS, len(counts))) - counts) @ sizes
-    p_value = (1 + (np.abs(flipped) >= abs(gains.sum())).sum()) / (1 + _FLIPS)
+    # Swapping the two systems in a group turns its gain into a loss. Groups of one size are drawn together.
+    gaining = np.random.default_rng(seed).binomial(counts, 0.5, (_FLIPS, len(counts)))
+    flipped = (2 * gaining - counts) @ sizes
+    as_extreme = (np.abs(flipped) >= abs(gains.sum())).sum()
+    p_value = (1 + as_extreme) / (1 + _FLIPS)
     difference = _estimate(gained / items, len(gains), len(by_group))
     return Comparison(
-        difference, float(p_value), int((gains > 0).sum()), int((gains < 0).sum()), len(by_group)
+        difference,
+        p_value=float(p_value),
+        only_first=int((gains > 0).sum()),
+        only_second=int((gains < 0).sum()),
+        groups=len(by_group),
     )
 
 
+def _numbered(groups: Iterable[Hashable]) -> NDArray:
+    """Each group as an index, counted from 0 in order of appearance."""
+    indexes: dict[Hashable, int] = {}
+    return np.array([indexes.setdefault(group, len(indexes)) for group in groups], dtype=int)
+
+
 def _sum_by_group(outcomes: Sequence[Outcome], rows: NDArray) -> NDArray:
-    places: dict[Hashable, int] = {}
-    groups = [places.setdefault(outcome.group, len(places)) for outcome in outcomes]
-    sums = np.zeros((len(places), rows.shape[1]))
-    np.add.at(sums, groups, rows)
+    group_of_row = _numbered(outcome.group for outcome in outcomes)
+    sums = np.zeros((group_of_row.max(initial=-1) + 1, rows.shape[1]))
+    np.add.at(sums, group_of_row, rows)
     return sums
 
 
@@ -119,13 +138,14 @@ def _resampled(by_group: NDArray, seed: int) -> NDArray:
     """The column totals, and then those of each draw. Equal groups are drawn together, which is quicker."""
     kinds, counts = np.unique(by_group, axis=0, return_counts=True)
     chance = np.random.default_rng(seed)
-    draws = [
-        chance.multinomial(len(by_group), counts / len(by_group), _DRAWS // 20) @ kinds for _ in range(20)
-    ]
+    shares = counts / len(by_group)
+    batch = _DRAWS // _DRAW_BATCHES
+    draws = [chance.multinomial(len(by_group), shares, batch) @ kinds for _ in range(_DRAW_BATCHES)]
     return np.vstack([counts @ kinds, *draws])
 
 
 def _estimate(values: NDArray, items: int, groups: int) -> Estimate:
+    """The first value is the figure itself, and the others are those of the draws."""
     if groups < 2:
         return Estimate(float(values[0]), n=items, reason="Items of one group give no interval.")
     low, high = np.percentile(values[1:], [2.5, 97.5])

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import torch
 
 from evaluation.pretrained.devices import is_out_of_memory, release_memory
-from evaluation.pretrained.terms import ModelError
+from evaluation.pretrained.terms import ModelDetails, ModelError
 
 _Input = TypeVar("_Input")
 Scores = tuple[float, ...]
@@ -19,10 +19,12 @@ _GPU_BUDGET = 8192
 
 
 class Batcher:
-    def __init__(self, name: str, details: dict[str, Any], *, shorten: str = "fewer shots") -> None:
+    def __init__(self, name: str, details: ModelDetails, *, shorten: str = "fewer shots") -> None:
         """`shorten` is what a user can do to make one input smaller."""
-        self._name, self._shorten = name, shorten
-        self._device, self._dtype = details["device"], details["dtype"]
+        self._name = name
+        self._shorten = shorten
+        self._device = details["device"]
+        self._dtype = details["dtype"]
         self._budget = _CPU_BUDGET if self._device == "cpu" else _GPU_BUDGET
 
     def run(
@@ -42,7 +44,7 @@ class Batcher:
     def each(
         self, forward: Callable[[list[_Input]], _Found], inputs: Sequence[_Input], lengths: Sequence[int]
     ) -> Iterator[tuple[list[int], _Found]]:
-        """Each batch's places and result. The longest go first, so that a lack of memory shows at once."""
+        """Each batch's indexes and result. The longest go first, so that a lack of memory shows at once."""
         waiting = sorted(range(len(inputs)), key=lambda index: -lengths[index])
         budget = self._budget
         while waiting:
@@ -50,7 +52,8 @@ class Batcher:
             # Spread evenly, since a last batch of one or two costs nearly a full reading of the weights.
             batches = math.ceil(len(waiting) / max(1, budget // longest))
             batch = waiting[: math.ceil(len(waiting) / batches)]
-            if (found := _attempt(forward, [inputs[index] for index in batch])) is not None:
+            found = _attempt(forward, [inputs[index] for index in batch])
+            if found is not None:
                 yield batch, found
                 del waiting[: len(batch)]
                 continue

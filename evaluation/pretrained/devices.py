@@ -9,15 +9,15 @@ import torch
 
 from evaluation.pretrained.terms import DTYPES, ModelError
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+# From malloc.h.
+_M_TRIM_THRESHOLD = -1
+_M_MMAP_THRESHOLD = -3
+
+_OUT_OF_MEMORY = re.compile(r"out of memory|can(no|')t allocate memory|not enough memory", re.IGNORECASE)
 
 
 def choose_device(wanted: str) -> str:
-    present = [
-        f"cuda:{index}" for index in range(torch.cuda.device_count() if torch.cuda.is_available() else 0)
-    ]
-    present = ["cuda", *present] if present else []
-    present += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
+    present = _devices_present()
     if wanted in ("", "auto"):
         return present[0]
     if not re.fullmatch(r"cpu|mps|cuda(:\d+)?", wanted):
@@ -25,6 +25,18 @@ def choose_device(wanted: str) -> str:
     if wanted not in present:
         raise ModelError(f'This machine has no device "{wanted}"; use {" or ".join(present)}.')
     return wanted
+
+
+def _devices_present() -> list[str]:
+    """The best comes first."""
+    present = []
+    gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+    if gpus:
+        present.append("cuda")
+        present += [f"cuda:{index}" for index in range(gpus)]
+    if torch.backends.mps.is_available():
+        present.append("mps")
+    return [*present, "cpu"]
 
 
 def choose_dtype(wanted: str, device: str) -> str:
@@ -43,12 +55,10 @@ def _has_bfloat16(device: str) -> bool:
 
 
 def is_out_of_memory(error: Exception) -> bool:
+    if isinstance(error, MemoryError | torch.OutOfMemoryError):
+        return True
     # Only CUDA has an exception of its own for this.
-    return isinstance(error, MemoryError | torch.OutOfMemoryError) or (
-        isinstance(error, RuntimeError)
-        and re.search(r"out of memory|can(no|')t allocate memory|not enough memory", str(error), re.I)
-        is not None
-    )
+    return isinstance(error, RuntimeError) and bool(_OUT_OF_MEMORY.search(str(error)))
 
 
 def reuse_freed_memory() -> None:

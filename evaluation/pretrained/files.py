@@ -50,10 +50,10 @@ def fetch_weights(source: Source) -> None:
                 ignore_patterns=["*/*", "adapter*"],
             )
     index = source.folder / "model.safetensors.index.json"
-    files = (
-        json.loads(index.read_bytes())["weight_map"].values() if index.is_file() else ["model.safetensors"]
-    )
-    if not all(file.endswith(".safetensors") and (source.folder / file).is_file() for file in set(files)):
+    files = {"model.safetensors"}
+    if index.is_file():
+        files = set(json.loads(index.read_bytes())["weight_map"].values())
+    if not all(file.endswith(".safetensors") and (source.folder / file).is_file() for file in files):
         raise ModelError(
             f"{source.name} has no complete safetensors weights, and other formats can run code when loaded; "
             "convert it or choose another model."
@@ -78,7 +78,7 @@ def _explaining(name: str, revision: str) -> Iterator[None]:
         ) from error
     except Exception as error:
         # The hub's client wraps some refusals in the error that it also raises for a dead network.
-        statuses = {getattr(getattr(e, "response", None), "status_code", 0) for e in (error, error.__cause__)}
+        statuses = {_http_status(error), _http_status(error.__cause__)}
         if statuses & {401, 403, 404}:
             raise ModelError(
                 f'There is no model "{name}" that this machine may read; check the name, '
@@ -93,16 +93,19 @@ def _explaining(name: str, revision: str) -> Iterator[None]:
         ) from error
 
 
+def _http_status(error: BaseException | None) -> int:
+    response = getattr(error, "response", None)
+    return getattr(response, "status_code", 0)
+
+
 def _checksum(folder: Path) -> str:
     whole = hashlib.sha256()
     try:
-        for path in sorted(
-            {path for pattern in _PATTERNS for path in folder.glob(pattern) if path.is_file()}
-        ):
+        paths = {path for pattern in _PATTERNS for path in folder.glob(pattern) if path.is_file()}
+        for path in sorted(paths):
             stat = path.stat()
-            whole.update(
-                path.name.encode() + _digest(path.resolve(), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
-            )
+            digest = _digest(path.resolve(), stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns)
+            whole.update(path.name.encode() + digest)
     except OSError as error:
         raise ModelError(f"{error.filename} cannot be read ({error.strerror}).") from error
     return whole.hexdigest()

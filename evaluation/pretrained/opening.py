@@ -11,7 +11,7 @@ from transformers.models.auto.configuration_auto import CONFIG_MAPPING_NAMES
 
 from evaluation.pretrained.devices import is_out_of_memory, reuse_freed_memory
 from evaluation.pretrained.files import Source
-from evaluation.pretrained.terms import ModelError
+from evaluation.pretrained.terms import ModelDetails, ModelError
 
 _Model = TypeVar("_Model")
 
@@ -37,7 +37,8 @@ def explained(open_model: Callable[[], _Model], name: str, device: str) -> _Mode
             message = f"{name} ran out of memory on {device} while loading; use a smaller model or dtype."
         else:
             # Damaged files fail in as many ways as there are parsers, and the library's words say which.
-            reason = str(error).strip().partition("\n")[0].rstrip(".:") or type(error).__name__
+            first_line = str(error).strip().partition("\n")[0]
+            reason = first_line.rstrip(".:") or type(error).__name__
             message = f"{name} could not be loaded: {reason}."
     # Raised out here, as the traceback would keep the half-loaded model alive.
     raise ModelError(message)
@@ -63,9 +64,9 @@ def open_config(source: Source) -> Any:
 
 def open_tokenizer(source: Source) -> Any:
     tokenizer = transformers.AutoTokenizer.from_pretrained(source.folder, **_LOCAL)
-    if not tokenizer("a b", add_special_tokens=False)["input_ids"] or len(tokenizer) <= len(
-        tokenizer.all_special_ids
-    ):
+    gives_tokens = tokenizer("a b", add_special_tokens=False)["input_ids"]
+    has_vocabulary = len(tokenizer) > len(tokenizer.all_special_ids)
+    if not (gives_tokens and has_vocabulary):
         raise ModelError(f"{source.name} has no tokenizer; save the model's tokenizer beside its weights.")
     return tokenizer
 
@@ -85,7 +86,8 @@ def open_weights(source: Source, auto: Any, config: Any, dtype: str, *, unused: 
         output_loading_info=True,
         **_LOCAL,
     )
-    if missing := [key for key in report["missing_keys"] if not key.startswith(unused)]:
+    missing = [key for key in report["missing_keys"] if not key.startswith(unused)]
+    if missing:
         raise ModelError(
             f"{source.name} has no weights for {min(missing)}, so its scores would be random; "
             "choose a fully trained model."
@@ -99,7 +101,7 @@ def frozen(model: Any, device: str) -> Any:
     return model.to(device).eval().requires_grad_(False)
 
 
-def describe(source: Source, dtype: str, device: str, max_tokens: int) -> dict[str, Any]:
+def describe(source: Source, dtype: str, device: str, max_tokens: int) -> ModelDetails:
     return {
         "revision": source.revision,
         "dtype": dtype,
@@ -110,14 +112,23 @@ def describe(source: Source, dtype: str, device: str, max_tokens: int) -> dict[s
 
 
 def token_limit(model: Any, tokenizer: Any, *, causal: bool) -> int:
-    config = model.config.get_text_config()
-    positions = next((limit for name in _LIMITS if (limit := getattr(config, name, None) or 0) > 0), 0)
-    # RoBERTa's positions start after its padding index.
-    table = getattr(getattr(model.base_model, "embeddings", None), "position_embeddings", None)
-    if positions and (padding := getattr(table, "padding_idx", None)) is not None:
-        positions -= padding + 1
+    positions = _usable_positions(model)
     # A tokenizer with no limit gives 1e30.
     declared = int(tokenizer.model_max_length) if tokenizer.model_max_length < 1e9 else 0
     if not causal and positions and declared:
         return min(positions, declared)
     return positions or declared or _ASSUMED_LIMIT
+
+
+def _usable_positions(model: Any) -> int:
+    """0 if the configuration does not say."""
+    config = model.config.get_text_config()
+    limits = (getattr(config, name, None) or 0 for name in _LIMITS)
+    positions = next((limit for limit in limits if limit > 0), 0)
+    # RoBERTa's positions start after its padding index.
+    embeddings = getattr(model.base_model, "embeddings", None)
+    table = getattr(embeddings, "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)
+    if positions and padding is not None:
+        positions -= padding + 1
+    return positions

@@ -46,7 +46,7 @@ class Row:
         for lengths in questions:
             first = len(positions)
             for branch, length in enumerate(lengths):
-                start = past.length + (lengths[0] if branch else 0)
+                start = past.length + lengths[0] if branch else past.length  # a choice follows its stem
                 positions += range(start, start + length)
                 branches += [branch] * length
             self._spans.append((first, len(positions)))
@@ -72,7 +72,8 @@ class Row:
         seen = (distance >= 0) & ((branch == 0) | (branch == self._branches[queries, None]))
         if window:
             seen &= distance < window
-        return _Block(queries, slice(first, queries.stop), torch.where(seen, 0.0, -torch.inf).to(dtype))
+        mask = torch.where(seen, 0.0, -torch.inf).to(dtype)
+        return _Block(queries, slice(first, queries.stop), mask)
 
 
 def _attend(
@@ -95,7 +96,8 @@ def _attend(
         row.kept[module.layer_idx] = torch.cat([past_key, key], 2), torch.cat([past_value, value], 2)
     scale = scaling or query.shape[-1] ** -0.5
     blocks = row.blocks(sliding_window, query.dtype)
-    if query.is_cpu and not softcap and row.reach <= (sliding_window or row.reach):
+    sees_whole_past = not sliding_window or row.reach <= sliding_window
+    if query.is_cpu and not softcap and sees_whole_past:
         mixed = _attend_in_two_parts(query, key, value, past_key, past_value, blocks, scale)
     else:
         parts = []
@@ -125,11 +127,13 @@ def _attend_in_two_parts(
         _mix_on_cpu(query[:, :, queries], key[:, :, keys], value[:, :, keys], mask[:, length:], scale)
         for queries, keys, mask in blocks
     ]
-    own, own_total = (torch.cat(pieces, 2) for pieces in zip(*parts, strict=True))
+    own = torch.cat([mixed for mixed, _ in parts], 2)
+    own_total = torch.cat([total for _, total in parts], 2)
     if not length:
         return own
     past, past_total = _mix_on_cpu(query, past_key, past_value, None, scale)
-    return own.float().lerp_(past.float(), (past_total - own_total).sigmoid_()).to(query.dtype)
+    share_of_past = (past_total - own_total).sigmoid_()
+    return own.float().lerp_(past.float(), share_of_past).to(query.dtype)
 
 
 def _mix_on_cpu(
@@ -151,7 +155,8 @@ def _mix(
 ) -> Tensor:
     # Heads that share keys become a batch, over which the keys are broadcast and not repeated.
     grouped = query[0].unflatten(0, (key.shape[1], -1))
-    key, value = (states[0, :, None].expand(-1, grouped.shape[1], -1, -1) for states in (key, value))
+    key = key[0, :, None].expand(-1, grouped.shape[1], -1, -1)
+    value = value[0, :, None].expand(-1, grouped.shape[1], -1, -1)
     if softcap:
         scores = (grouped @ key.mT * (scale / softcap)).tanh_() * softcap + mask
         mixed = scores.softmax(-1, dtype=torch.float32).to(value.dtype) @ value

@@ -6,18 +6,21 @@ from typing import Any
 import torch
 
 from evaluation.pretrained.batches import Batcher, Scores
-from evaluation.scorers._interface import Answer, Kind, Question, ScorerError
+from evaluation.pretrained.terms import ModelDetails
+from evaluation.scorers._interface import Answer, Kind, Question, ScorerDetails, ScorerError
 
 
 class ClassifierScorer:
     kind: Kind = "classifier"
 
-    def __init__(self, name: str, model: Any, tokenizer: Any, details: dict[str, Any]) -> None:
-        self.classes = tuple(str(label) for _, label in sorted(model.config.id2label.items()))
+    def __init__(self, name: str, model: Any, tokenizer: Any, details: ModelDetails) -> None:
+        self.classes = tuple(str(class_name) for _, class_name in sorted(model.config.id2label.items()))
         if len(self.classes) < 2:
             raise ScorerError(f"{name} gives one number and not a class; choose an NLI classifier.")
-        self.details = details
-        self._name, self._model, self._tokenizer = name, model, tokenizer
+        self.details: ScorerDetails = {**details}
+        self._name = name
+        self._model = model
+        self._tokenizer = tokenizer
         self._batcher = Batcher(name, details)
         # A decoder finds a row's last token by its config's padding token, and may have none.
         padding = tokenizer.pad_token_id
@@ -29,9 +32,8 @@ class ClassifierScorer:
         if not all(len(question.texts) in (1, 2) for question in questions):
             raise ScorerError(f"{self._name} is a classifier, which takes one or two texts and no prompt.")
         encoded = [dict(self._tokenizer(*question.texts, truncation=False)) for question in questions]
-        fitting = {
-            i: row for i, row in enumerate(encoded) if len(row["input_ids"]) <= self.details["max_tokens"]
-        }
+        limit = self.details["max_tokens"]
+        fitting = {index: row for index, row in enumerate(encoded) if len(row["input_ids"]) <= limit}
         rows = list(fitting.values())
         found = self._batcher.run(self._forward, rows, [len(row["input_ids"]) for row in rows])
         scores = dict(zip(fitting, found, strict=True))

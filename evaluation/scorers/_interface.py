@@ -1,14 +1,18 @@
 """What a run asks of a model, and what comes back."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, NotRequired, Protocol
 
-from evaluation.pretrained.terms import ModelError
+from evaluation.pretrained.terms import ModelDetails, ModelError
 
 Kind = Literal["causal", "classifier"]
 
 # Loading is shared with probes, and one class catches a refusal from either half.
 ScorerError = ModelError
+
+
+class ScorerDetails(ModelDetails):
+    method: NotRequired[str]  # how a causal model's log-likelihoods are computed
 
 
 class Question(NamedTuple):
@@ -32,7 +36,7 @@ class Answer(NamedTuple):
 class Scorer(Protocol):
     kind: Kind
     classes: tuple[str, ...]
-    details: dict[str, Any]
+    details: ScorerDetails
 
     def score(self, questions: Sequence[Question], *, prefix: str = "", chat: bool = False) -> list[Answer]:
         """One answer for each question, in order.

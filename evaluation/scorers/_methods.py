@@ -34,7 +34,8 @@ class Method(Protocol):
 def choose_method(name: str, model: Any, encoder: Encoder) -> Method:
     plain = PlainPasses(model)
     trial = [encoder.question(question, chat=False) for question in _TRIAL]
-    if _reads_ahead(plain, trial[0], _TOLERANCE[model.dtype]):
+    tolerance = _TOLERANCE[model.dtype]
+    if _reads_ahead(plain, trial[0], tolerance):
         raise ScorerError(
             f"{name} reads text in both directions; choose a causal language model or an NLI classifier."
         )
@@ -43,15 +44,17 @@ def choose_method(name: str, model: Any, encoder: Encoder) -> Method:
     expected = plain.score(trial, (), ())
     methods: list[Method] = [PackedPasses(model)] if model.config.model_type in FAMILIES else []
     methods.append(CachedPasses(model))
-    return next(
-        (method for method in methods if _agrees(method, trial, expected, _TOLERANCE[model.dtype])), plain
-    )
+    for method in methods:
+        if _agrees(method, trial, expected, tolerance):
+            return method
+    return plain
 
 
 def _reads_ahead(plain: PlainPasses, question: Encoded, tolerance: float) -> bool:
     """Whether what the model predicts for a text changes with the tokens that come after it."""
     text = question.context
-    one, other = (plain.forward(text + ending, 0).logits[0, : len(text)] for ending in (text, text[::-1]))
+    one = plain.forward(text + text, 0).logits[0, : len(text)]
+    other = plain.forward(text + text[::-1], 0).logits[0, : len(text)]
     return bool((one - other).abs().max() > tolerance)
 
 

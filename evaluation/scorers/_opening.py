@@ -17,7 +17,8 @@ def open_scorer(source: Source, dtype: str, device: str) -> Scorer:
     tokenizer = opening.open_tokenizer(source)
     auto = transformers.AutoModelForCausalLM if causal else transformers.AutoModelForSequenceClassification
     model = opening.frozen(opening.open_weights(source, auto, config, dtype), device)
-    details = opening.describe(source, dtype, device, opening.token_limit(model, tokenizer, causal=causal))
+    max_tokens = opening.token_limit(model, tokenizer, causal=causal)
+    details = opening.describe(source, dtype, device, max_tokens)
     if causal:
         return CausalScorer(source.name, model, tokenizer, details)
     return ClassifierScorer(source.name, model, tokenizer, details)
@@ -26,7 +27,8 @@ def open_scorer(source: Source, dtype: str, device: str) -> Scorer:
 def _kind(source: Source) -> Kind:
     settings = opening.read_settings(source)
     # The Auto classes would give BERT or BART a causal head, so go by the head that was saved.
-    saved = (settings.get("architectures") or ["model with no declared architecture"])[0]
+    architectures = settings.get("architectures")
+    saved = architectures[0] if architectures else "model with no declared architecture"
     if saved.endswith("ForSequenceClassification"):
         return "classifier"
     usual = MODEL_FOR_CAUSAL_LM_MAPPING_NAMES.get(settings["model_type"])

@@ -26,7 +26,8 @@ class PlainPasses:
 
     def _likelihood(self, context: Tokens, choice: Tokens, **options: Any) -> float:
         logits = self.forward(context + choice[:-1], len(choice), **options).logits[0, -len(choice) :]
-        return logits.float().log_softmax(-1)[range(len(choice)), list(choice)].sum().item()
+        log_probabilities = logits.float().log_softmax(-1)
+        return log_probabilities[range(len(choice)), list(choice)].sum().item()
 
     def forward(self, tokens: Tokens, wanted: int, **options: Any) -> Any:
         """The model's output, with logits for at least the last `wanted` tokens."""
@@ -50,7 +51,8 @@ class CachedPasses(PlainPasses):
 
     def score(self, questions: list[Encoded], prefix: Tokens, shared: Tokens) -> list[Scores]:
         if prefix != self._prefix:
-            self._prefix, self._cache = prefix, self._extended(None, prefix)
+            self._cache = self._extended(None, prefix)
+            self._prefix = prefix
         return [self._answer(question) for question in questions]
 
     def _answer(self, question: Encoded) -> Scores:
@@ -60,7 +62,11 @@ class CachedPasses(PlainPasses):
         )
 
     def _extended(self, cache: Any, tokens: Tokens) -> Any:
-        return getattr(self.forward(tokens, 1, **self._from(cache)), self._field) if tokens else cache
+        if not tokens:
+            return cache
+        output = self.forward(tokens, 1, **self._from(cache))
+        return getattr(output, self._field)
 
     def _from(self, cache: Any) -> dict[str, Any]:
+        """The model's keywords for going on from a cache, which it would otherwise change."""
         return {self._field: copy.deepcopy(cache), "use_cache": True}

@@ -19,33 +19,48 @@ class Encoded(NamedTuple):
         """A choice's last token is predicted but never read."""
         return len(self.context) + max(map(len, self.choices)) - 1
 
+    @property
+    def packed_length(self) -> int:
+        """How many tokens are read if all the choices share one reading of the context."""
+        return len(self.context) + sum(len(choice) - 1 for choice in self.choices)
+
 
 def common_start(rows: Sequence[Tokens]) -> Tokens:
     """The tokens that all the rows start with."""
-    first, last = min(rows), max(rows)
-    return first[: next((i for i, token in enumerate(first) if token != last[i]), len(first))]
+    # In sorted order, what the first and the last share is shared by all between them.
+    first = min(rows)
+    last = max(rows)
+    for index, token in enumerate(first):
+        if token != last[index]:
+            return first[:index]
+    return first
 
 
 class Encoder:
     def __init__(self, name: str, tokenizer: Any) -> None:
-        self._name, self._tokenizer = name, tokenizer
+        self._name = name
+        self._tokenizer = tokenizer
         # What the tokenizer puts before a text. What it puts after would end up between context and choice.
-        marked, bare = (tokenizer("a", add_special_tokens=flag)["input_ids"] for flag in (True, False))
+        marked = tokenizer("a", add_special_tokens=True)["input_ids"]
+        bare = tokenizer("a", add_special_tokens=False)["input_ids"]
         self._opening = tuple(marked[: marked.index(bare[0])])
 
     def prefix(self, text: str, *, chat: bool) -> Tokens:
         """The last of these tokens may differ from a context's, where the text that follows merges with them."""
-        return self._encode([self._as_message(text) if chat else text])[0] if text else ()
+        if not text:
+            return ()
+        if chat:
+            text = self._as_message(text)
+        return self._encode([text])[0]
 
     def question(self, question: Question, *, chat: bool) -> Encoded:
-        context, choices = question.context, question.choices
+        context = question.context
+        choices = question.choices
         if not choices:
             raise ScorerError(f"{self._name} is a causal language model, which needs a prompt with choices.")
         if chat:
-            context, choices = (
-                self._as_message(context),
-                tuple(choice.removeprefix(" ") for choice in choices),
-            )
+            context = self._as_message(context)
+            choices = tuple(choice.removeprefix(" ") for choice in choices)
         # Whitespace that ends the context belongs to the choice, whose first token usually absorbs it.
         start, *wholes = self._encode([context.rstrip(), *(context + choice for choice in choices)])
         endings = tuple(whole[len(start) :] for whole in wholes)
