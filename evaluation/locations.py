@@ -29,4 +29,6 @@ def allowed_location(name: str) -> str:
 
 def shown_name(name: str) -> str:
     """A folder goes by its last part, as the name ends up on the leaderboard and the dataset card."""
-    return (Path(name).resolve().name if Path(name).is_absolute() else name)[:200]
+    if Path(name).is_absolute():
+        name = Path(name).resolve().name
+    return name[:200]

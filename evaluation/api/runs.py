@@ -11,7 +11,6 @@ from rest_framework.response import Response
 
 from adjudicate.api.items import Estimate
 from adjudicate.models import Release
-from annotate.activity import record
 from annotate.api.base import Choice, ProjectView, Strict, optional_text, valid
 from annotate.api.imports import FileUpload
 from annotate.api.jobs import JobShape, describe_job
@@ -20,7 +19,9 @@ from annotate.reading import ReadingOptions
 from evaluation.models import Run
 from evaluation.prompts.assembling import DEFAULT_SEED, RULES
 from evaluation.runs import starting
+from evaluation.runs.managing import remove_run
 from evaluation.runs.results import answers_json, in_release_order, run_json
+from evaluation.runs.splits import MAX_SHOTS
 from evaluation.scorers import DTYPES
 
 
@@ -30,7 +31,7 @@ class _NewRun(Strict):
     split = optional_text(40, help_text="test by default. With shots, train is scored only if it is named.")
     limit = serializers.IntegerField(min_value=1, allow_null=True, default=None)
     prompt = optional_text(40)
-    shots = serializers.IntegerField(min_value=0, max_value=starting.MAX_SHOTS, default=0)
+    shots = serializers.IntegerField(min_value=0, max_value=MAX_SHOTS, default=0)
     sampler = Choice(["first", "random"], default="first")
     seed = serializers.IntegerField(min_value=0, max_value=10**9, default=DEFAULT_SEED)
     rule = Choice(list(RULES), required=False)
@@ -85,11 +86,12 @@ class _RunView(ProjectView):
         return get_object_or_404(Release.of(self.project), number=number)
 
     def describe(self, run: Run) -> dict[str, Any]:
+        """`_Run` gives its keys."""
         assert run.job
         return {"id": run.pk, "job": describe_job(self.project, run.job), **run_json(run)}
 
     def started(self, run: Run) -> Response:
-        starting.set_going(run, by=self.member)
+        starting.run_if_short(run)
         run = self.find(run.pk)
         return Response(self.describe(run), status=200 if run.results else 202)
 
@@ -104,10 +106,12 @@ class Runs(_RunView):
     def post(self, request: Request, slug: str) -> Response:
         """Score a model on a release"""
         data = valid(_NewRun, request.data)
-        release, split, limit = self.release(data.pop("release")), data.pop("split"), data.pop("limit")
-        return self.started(
-            starting.start_model_run(release, starting.ModelSettings(**data), split=split, limit=limit)
-        )
+        release = self.release(data.pop("release"))
+        split = data.pop("split")
+        limit = data.pop("limit")
+        settings = starting.ModelSettings(**data)
+        run = starting.start_model_run(release, settings, split=split, limit=limit, by=self.member)
+        return self.started(run)
 
 
 class Predictions(_RunView):
@@ -117,11 +121,18 @@ class Predictions(_RunView):
     def post(self, request: Request, slug: str) -> Response:
         """Score a file of ids and labels"""
         data = valid(_NewPredictions, request.data)
-        release, own = self.release(data.pop("release")), {name: data.pop(name) for name in ("name", "split")}
+        release = self.release(data.pop("release"))
+        name = data.pop("name")
+        split = data.pop("split")
         with uploaded(self.project, data.pop("file")) as upload:
-            options = ReadingOptions(**data)
             run = starting.start_predictions_run(
-                release, upload.path, file_name=upload.name, options=options, **own
+                release,
+                upload.path,
+                file_name=upload.name,
+                name=name,
+                split=split,
+                options=ReadingOptions(**data),
+                by=self.member,
             )
         return self.started(run)
 
@@ -135,8 +146,7 @@ class OneRun(_RunView):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Stop a run and remove it"""
-        starting.remove_run(run := self.find(pk))
-        record(self.member, f"Removed the run of {run.name} on {run.release}")
+        remove_run(self.find(pk), by=self.member)
         return Response(status=204)
 
 

@@ -10,10 +10,8 @@ from adjudicate.releases.reading import split_sizes
 from adjudicate.snapshots import DEFAULT_SPLIT
 from evaluation.prompts.assembling import DEFAULT_SEED, RULES
 from evaluation.prompts.storing import default_prompt, project_prompts
-from evaluation.runs.starting import (
-    COMMONEST,
-    MAX_SHOTS,
-)
+from evaluation.runs.splits import MAX_SHOTS
+from evaluation.runs.starting import COMMONEST
 from evaluation.scorers import DTYPES
 from tercet.base.forms import Form
 
@@ -55,7 +53,7 @@ class RunForm(_SplitForm):
     )
     dtype = forms.ChoiceField(
         label="Precision",
-        choices=[("", "float32 on a CPU, bfloat16 on a GPU"), *((d, d) for d in DTYPES)],
+        choices=[("", "float32 on a CPU, bfloat16 on a GPU"), *((dtype, dtype) for dtype in DTYPES)],
         required=False,
     )
     device = forms.CharField(
@@ -83,10 +81,15 @@ class RunForm(_SplitForm):
             self.fields["split"].help_text = "This release has only a train split, so no item is held out."
 
     def clean_label_map(self) -> dict[str, str]:
-        pairs = [part.partition("=") for part in self.cleaned_data["label_map"].split(",") if part.strip()]
-        if not all(name.strip() and label.strip() for name, _, label in pairs):
-            raise forms.ValidationError("Write each as FROM=TO, with commas between them.")
-        return {name.strip(): label.strip() for name, _, label in pairs}
+        label_map = {}
+        for part in self.cleaned_data["label_map"].split(","):
+            if not part.strip():
+                continue
+            name, _, label_name = part.partition("=")
+            if not (name.strip() and label_name.strip()):
+                raise forms.ValidationError("Write each as FROM=TO, with commas between them.")
+            label_map[name.strip()] = label_name.strip()
+        return label_map
 
 
 class PredictionsForm(_SplitForm):

@@ -29,6 +29,7 @@ class Run(models.Model):
     name = models.CharField(max_length=200)
     split = models.CharField(max_length=40)
     limit = models.PositiveIntegerField(null=True)  # set only if it leaves items out
+    # evaluation/runs/stored_form.py has the keys of these three.
     settings = models.JSONField(default=dict)  # what was asked for
     details = models.JSONField(default=dict)  # what was found: the model's revision, the device and so on
     results = models.JSONField(null=True)

@@ -1,10 +1,10 @@
 """Putting a prompt together, and picking an answer, as lm-evaluation-harness does."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Iterator, Sequence
+from typing import Literal
 
-from annotate.tasks import Prompt
+from annotate.tasks import Fields, Prompt
 
 Sampler = Literal["first", "random"]
 DEFAULT_SEED = 1234
@@ -20,22 +20,26 @@ def pick_shots(
 ) -> Iterator[list[int]]:
     """Each item's examples, in order. An item is never its own example."""
     chance = random.Random(seed)
-    drawn = count + (not set(items).isdisjoint(train))  # a spare, in case the item itself is drawn
+    drawn = count
+    if not set(items).isdisjoint(train):
+        drawn += 1  # a spare, in case the item itself is drawn
     for item in items:
         shots = train[:drawn] if sampler == "first" else chance.sample(train, drawn)
         yield [shot for shot in shots if shot != item][:count]
 
 
-def preamble(prompt: Prompt, shots: Sequence[tuple[Mapping[str, Any], str]]) -> str:
+def preamble(prompt: Prompt, shots: Sequence[tuple[Fields, str]]) -> str:
     """What comes before the item's own stem. A shot is an item's fields and the name of its label."""
-    return prompt.description + "".join(
-        f"{prompt.stem(fields)} {prompt.choices[label]}\n\n" for fields, label in shots
-    )
+    examples = [f"{prompt.stem(fields)} {prompt.choices[label_name]}\n\n" for fields, label_name in shots]
+    return prompt.description + "".join(examples)
 
 
 def choose(rule: str, *, scores: Sequence[float], tokens: Sequence[int], choices: Sequence[str]) -> int:
-    """The place of the best choice. Of equals the first wins, as in the harness."""
-    lengths = {"sum": [1] * len(scores), "perplexity": tokens, "per-character": [len(c) for c in choices]}[
-        rule
-    ]
-    return max(range(len(scores)), key=lambda place: scores[place] / lengths[place])
+    """The label of the best choice. Of equals the first wins, as in the harness."""
+    lengths_by_rule = {
+        "sum": [1] * len(scores),
+        "perplexity": tokens,
+        "per-character": [len(choice) for choice in choices],
+    }
+    lengths = lengths_by_rule[rule]
+    return max(range(len(scores)), key=lambda label: scores[label] / lengths[label])

@@ -1,13 +1,15 @@
 """Asking a loaded model about a chunk of items."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from adjudicate.snapshots import ItemSnapshot
 from annotate.tasks import Prompt, Task
 from evaluation.prompts.assembling import choose, preamble
+from evaluation.runs.stored_form import RunSettings
 from evaluation.scorers import Question, Scorer
 from tercet.base.text import fold, quote
 from tercet.errors import TercetError
@@ -20,43 +22,47 @@ class Answered(NamedTuple):
     tokens: list[int] | None = None
 
 
+class _ClassMapping(NamedTuple):
+    label_of_class: list[int]
+    counts_as: dict[int | None, int | None]  # for a label that the model cannot say
+
+
 def ask_language_model(
     scorer: Scorer,
-    items: Sequence[tuple[ItemSnapshot, Sequence[ItemSnapshot]]],
+    items: Sequence[ItemSnapshot],
     *,
+    shots: Sequence[Sequence[ItemSnapshot]],
     shared_shots: Sequence[ItemSnapshot],
     task: Task,
-    settings: Mapping[str, Any],
+    settings: RunSettings,
 ) -> list[Answered]:
-    """Each item comes with its shots."""
+    """`shots` has each item's own."""
     if not settings["definition"]:
         raise TercetError("This is a language model, and the project has no prompt. Write one under Models.")
     prompt = Prompt.model_validate(settings["definition"])
-    choices = [prompt.choices[name] for name in task.label_names]
-
-    def opening(shots: Sequence[ItemSnapshot]) -> str:
-        return preamble(prompt, [(shot.fields, shot.verdict.label_name(task)) for shot in shots])
-
+    choices = [prompt.choices[label_name] for label_name in task.label_names]
     continuations = tuple(f" {choice}" for choice in choices)
+
+    def opening(examples: Sequence[ItemSnapshot]) -> str:
+        return preamble(prompt, [(shot.fields, shot.verdict.label_name(task)) for shot in examples])
+
     questions = [
-        Question(opening(shots) + prompt.stem(entry.fields), continuations) for entry, shots in items
+        Question(opening(own_shots) + prompt.stem(item.fields), continuations)
+        for item, own_shots in zip(items, shots, strict=True)
     ]
     answers = scorer.score(questions, prefix=opening(shared_shots), chat=settings["chat"])
-    return [
-        Answered(
-            choose(settings["rule"], scores=answer.scores, tokens=answer.tokens, choices=choices),
-            entry.verdict.label,
-            list(answer.scores),
-            list(answer.tokens),
-        )
-        if answer.scores
-        else Answered()
-        for (entry, _), answer in zip(items, answers, strict=True)
-    ]
+    answered = []
+    for item, answer in zip(items, answers, strict=True):
+        if not answer.scores:
+            answered.append(Answered())
+            continue
+        label = choose(settings["rule"], scores=answer.scores, tokens=answer.tokens, choices=choices)
+        answered.append(Answered(label, item.verdict.label, list(answer.scores), list(answer.tokens)))
+    return answered
 
 
 def ask_classifier(
-    scorer: Scorer, entries: Sequence[ItemSnapshot], *, task: Task, settings: Mapping[str, Any]
+    scorer: Scorer, items: Sequence[ItemSnapshot], *, task: Task, settings: RunSettings
 ) -> list[Answered]:
     if settings["shots"] or settings["chat"]:
         raise TercetError(
@@ -64,48 +70,45 @@ def ask_classifier(
         )
     if len(task.fields) > 2:
         raise TercetError("This model is a classifier, which reads one or two texts, and this task has more.")
-    label_of_class, counts_as = _mapping(scorer.classes, task, settings["label_map"])
-    questions = [
-        Question(texts=tuple(entry.fields[field.name] for field in task.fields)) for entry in entries
-    ]
+    mapping = _map_classes(scorer.classes, task, settings["label_map"])
+    questions = [Question(texts=tuple(item.fields[field.name] for field in task.fields)) for item in items]
     answered = []
-    for entry, answer in zip(entries, scorer.score(questions), strict=True):
+    for item, answer in zip(items, scorer.score(questions), strict=True):
         if not answer.scores:
             answered.append(Answered())
             continue
-        sayable = {
-            label: float(
-                np.logaddexp.reduce(
-                    [s for s, of in zip(answer.scores, label_of_class, strict=True) if of == label]
-                )
-            )
-            for label in sorted(set(label_of_class))
-        }
-        truth = counts_as.get(entry.verdict.label, entry.verdict.label)
+        sayable = _scores_by_label(answer.scores, mapping.label_of_class)
+        best = max(sayable, key=sayable.__getitem__)
+        truth = mapping.counts_as.get(item.verdict.label, item.verdict.label)
         scores = [sayable.get(label) for label in range(len(task.labels))]
-        answered.append(
-            Answered(max(sayable, key=sayable.__getitem__), truth if truth in sayable else None, scores)
-        )
+        answered.append(Answered(best, truth if truth in sayable else None, scores))
     return answered
 
 
-def _mapping(
-    classes: Sequence[str], task: Task, label_map: Mapping[str, str]
-) -> tuple[list[int], dict[int | None, int | None]]:
-    """The label of each of the model's classes, and what each label that it cannot say counts as."""
-    asked = {fold(name): task.find_label(label) for name, label in label_map.items()}
-    labels = []
+def _scores_by_label(class_scores: Sequence[float], label_of_class: Sequence[int]) -> dict[int, float]:
+    """Log-probabilities in the order of the labels. Classes that map to one label add up."""
+    gathered = defaultdict(list)
+    for score, label in zip(class_scores, label_of_class, strict=True):
+        gathered[label].append(score)
+    return {label: float(np.logaddexp.reduce(gathered[label])) for label in sorted(gathered)}
+
+
+def _map_classes(classes: Sequence[str], task: Task, label_map: Mapping[str, str]) -> _ClassMapping:
+    """A key of `label_map` is one of the model's classes, or else a label that the model cannot say."""
+    asked = {fold(name): task.find_label(label_name) for name, label_name in label_map.items()}
+    label_of_class = []
     for name in classes:
-        if (label := asked.pop(fold(name), task.find_label(name))) is None:
+        label = asked.pop(fold(name), task.find_label(name))
+        if label is None:
             raise TercetError(
                 f"The model's classes are {', '.join(map(quote, classes))}, and {quote(name)} is no label of this "
                 f"project. Map each to a label, as in {name}={task.label_names[0]} (--map-label)."
             )
-        labels.append(label)
+        label_of_class.append(label)
     counts_as = {task.find_label(name): label for name, label in asked.items()}
     if None in counts_as:
         stray = next(name for name in label_map if fold(name) in asked and task.find_label(name) is None)
         raise TercetError(
             f"{quote(stray)} is neither one of the model's classes nor a label, so it cannot be mapped."
         )
-    return labels, counts_as
+    return _ClassMapping(label_of_class, counts_as)

@@ -1,27 +1,34 @@
 """A release's finished runs, best first, and the same as a table for a paper or a dataset card."""
 
-import io
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.db.models import Func, JSONField
 
-from adjudicate.exports.files import write_csv
-from adjudicate.exports.rows import Sheet
+from adjudicate.agreement import EstimateJson
 from adjudicate.models import Release
 from adjudicate.splits import in_usual_order
 from annotate.tasks import Prompt
 from evaluation.models import Run
 from evaluation.prompts.storing import project_prompts
 from evaluation.runs.setups import distinct_setups, prompt_of, prompt_version
-from tercet.base.markup import latex_table, markdown_table
+from evaluation.runs.stored_form import Results
 
-DOWNLOADS = {"csv": "text/csv", "md": "text/markdown", "tex": "application/x-tex"}
+# A row of the table, by its headings.
+TableRow = dict[str, str | int]
+_UNDEFINED = -2.0  # ranks below any accuracy or correlation
 
 
 class Standing(NamedTuple):
+    """A finished run on the leaderboard."""
+
     run: Run
     setup: str  # which no other run of the same name, split and prompt has
+
+    @property
+    def results(self) -> Results:
+        assert self.run.results
+        return self.run.results
 
 
 class _WithoutIdLists(Func):
@@ -50,14 +57,13 @@ def runs_on(release: Release) -> list[Run]:
 def ranked(runs: Iterable[Run]) -> dict[str, list[Standing]]:
     """The finished ones by split, test first. A run on part of a split stands below those on all of it."""
     finished = [run for run in runs if run.results]
-    finished.sort(
-        key=lambda run: (bool(run.limit), -_value(run, "accuracy"), -_value(run, "spearman"), run.pk)
-    )
+    finished.sort(key=_rank)
     setups = distinct_setups(finished)
     splits = reversed(in_usual_order({run.split for run in finished}))
-    return {
-        split: [Standing(run, setups[run.pk]) for run in finished if run.split == split] for split in splits
-    }
+    by_split: dict[str, list[Standing]] = {split: [] for split in splits}
+    for run in finished:
+        by_split[run.split].append(Standing(run, setups[run.pk]))
+    return by_split
 
 
 def standings(release: Release) -> list[Standing]:
@@ -67,63 +73,67 @@ def standings(release: Release) -> list[Standing]:
 def earlier_prompts(release: Release) -> dict[str, Prompt]:
     """Those that runs used and that have been edited since, by the names that the table gives them."""
     current = project_prompts(release.project)
-    used = {
-        _prompt_name(run, current): prompt_of(run)
-        for run in runs_on(release)
-        if run.results and run.is_prompted
-    }
+    prompted = [run for run in runs_on(release) if run.results and run.is_prompted]
+    used = {_prompt_name(run, current): prompt_of(run) for run in prompted}
     return {name: prompt for name, prompt in used.items() if name not in current}
 
 
-def result_rows(release: Release) -> list[dict[str, Any]]:
-    graded = release.project.task.outcomes
+def result_rows(release: Release) -> list[TableRow]:
     prompts = project_prompts(release.project)
-    return [
-        {
-            **_identity(run, setup, prompts),
-            "Accuracy % (95% interval)": percent(_metrics(run)["accuracy"]),
-            "Macro-F1 % (95% interval)": percent(_metrics(run)["macro_f1"]),
-            **({"Spearman × 100 (95% interval)": percent(_metrics(run).get("spearman"))} if graded else {}),
-            "Notes": " ".join([*_weights(run), *(run.results or {})["warnings"]]),
-        }
-        for run, setup in standings(release)
-    ]
+    rows = []
+    for standing in standings(release):
+        metrics = standing.results["metrics"]
+        row = identity_cells(standing, prompts)
+        row["Accuracy % (95% interval)"] = percent(metrics["accuracy"])
+        row["Macro-F1 % (95% interval)"] = percent(metrics["macro_f1"])
+        if release.project.task.outcomes:
+            row["Spearman × 100 (95% interval)"] = percent(metrics.get("spearman"))
+        row["Notes"] = _notes(standing)
+        rows.append(row)
+    return rows
 
 
-def download(release: Release, ending: str) -> bytes:
-    if ending == "csv":
-        return _csv(release)
-    rows = result_rows(release)
-    headings = [heading for heading in (rows[0] if rows else ()) if heading != "Notes" or ending == "md"]
-    table = (markdown_table if ending == "md" else latex_table)(
-        headings, [[r[h] for h in headings] for r in rows]
-    )
-    origin = f"Release {release}, SHA-256 {release.checksum}"
-    return (f"{table}\n\n{origin}\n" if ending == "md" else f"% {origin}\n{table}\n").encode()
+def identity_cells(standing: Standing, prompts: dict[str, Prompt]) -> TableRow:
+    """The columns that say what was run. `prompts` are the project's."""
+    run = standing.run
+    return {
+        "Model": run.name,
+        "Split": run.split,
+        "Prompt": _prompt_name(run, prompts) if run.is_prompted else "",
+        "Setup": standing.setup,
+        "Items": max(figure["n"] for figure in standing.results["metrics"].values()),
+    }
 
 
-def percent(figure: dict[str, Any] | None) -> str:
+def percent(figure: EstimateJson | None) -> str:
     if not figure or figure["value"] is None:
         return "undefined"
-    interval = "" if figure["low"] is None else f" ({100 * figure['low']:.1f}–{100 * figure['high']:.1f})"
-    return f"{100 * figure['value']:.1f}{interval}"
+    value = f"{100 * figure['value']:.1f}"
+    if figure["low"] is None or figure["high"] is None:
+        return value
+    return f"{value} ({100 * figure['low']:.1f}–{100 * figure['high']:.1f})"
 
 
-def _metrics(run: Run) -> dict[str, Any]:
-    return dict((run.results or {})["metrics"])
+def _rank(run: Run) -> tuple[bool, float, float, int]:
+    is_partial = bool(run.limit)
+    return is_partial, -_value(run, "accuracy"), -_value(run, "spearman"), run.pk
 
 
 def _value(run: Run, metric: str) -> float:
-    value = _metrics(run).get(metric, {}).get("value")
-    return -2 if value is None else float(value)
+    assert run.results
+    figure: EstimateJson | None = run.results["metrics"].get(metric)
+    if not figure or figure["value"] is None:
+        return _UNDEFINED
+    return figure["value"]
 
 
-def _weights(run: Run) -> list[str]:
-    return (
-        [f"Revision {run.details['revision'][:12]}, {run.details['dtype']}."]
-        if "revision" in run.details
-        else []
-    )
+def _notes(standing: Standing) -> str:
+    details = standing.run.details
+    notes = []
+    if "revision" in details:
+        notes.append(f"Revision {details['revision'][:12]}, {details['dtype']}.")
+    notes += standing.results["warnings"]
+    return " ".join(notes)
 
 
 def _prompt_name(run: Run, current: dict[str, Prompt]) -> str:
@@ -133,30 +143,3 @@ def _prompt_name(run: Run, current: dict[str, Prompt]) -> str:
     if name in current and prompt_version(current[name]) == version:
         return name
     return f"{name} (version {version})"
-
-
-def _identity(run: Run, setup: str, prompts: dict[str, Prompt]) -> dict[str, Any]:
-    prompt = _prompt_name(run, prompts) if run.is_prompted else ""
-    items = max(figure["n"] for figure in _metrics(run).values())
-    return {"Model": run.name, "Split": run.split, "Prompt": prompt, "Setup": setup, "Items": items}
-
-
-def _csv(release: Release) -> bytes:
-    prompts = project_prompts(release.project)
-    rows = [
-        {
-            "Release": str(release),
-            **_identity(run, setup, prompts),
-            **{
-                name + suffix: _metrics(run).get(name, {}).get(part)
-                for name in ("accuracy", "macro_f1", *["spearman"] * bool(release.project.task.outcomes))
-                for part, suffix in (("value", ""), ("low", "_low"), ("high", "_high"))
-            },
-            **{name: run.details.get(name, "") for name in ("revision", "dtype", "device")},
-            "Notes": " ".join((run.results or {})["warnings"]),
-        }
-        for run, setup in standings(release)
-    ]
-    file = io.BytesIO()
-    write_csv(file, Sheet(dict.fromkeys(rows[0] if rows else (), str), rows, {}))
-    return file.getvalue()

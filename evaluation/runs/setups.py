@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from annotate.tasks import Prompt
 from evaluation.models import Run
+from evaluation.runs.stored_form import RunSettings
 from tercet.base.text import quote
 
 
@@ -26,9 +27,11 @@ def setup_of(run: Run) -> str:
     if run.is_prompted:
         parts = list(_prompting(run))
     elif run.kind == Run.Kind.MODEL:
-        parts = ["classifier", *(f"{name} as {label}" for name, label in run.settings["label_map"].items())]
+        parts = ["classifier"]
+        parts += [f"{name} as {label_name}" for name, label_name in run.settings["label_map"].items()]
     elif run.kind == Run.Kind.PREDICTIONS:
-        parts = [f"uploaded, from the column {' and '.join(map(quote, run.details['columns']))}"]
+        columns = " and ".join(map(quote, run.details["columns"]))
+        parts = [f"uploaded, from the column {columns}"]
     else:
         parts = [f"counted in {run.details['counted_in']}"]
     if run.limit:
@@ -51,7 +54,7 @@ def distinct_setups(runs: Sequence[Run]) -> dict[int, str]:
 
 
 def _prompting(run: Run) -> Iterator[str]:
-    settings = run.settings
+    settings: RunSettings = run.settings
     if settings["prompt"] not in run.release.project.task.prompts:  # the task's own cannot be edited
         yield f"prompt version {prompt_version(prompt_of(run))}"
     if not settings["shots"]:

@@ -1,37 +1,36 @@
 """Starting a run: of a model, of the commonest label, or of a file of predictions."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from django.db import transaction
 
 from adjudicate.models import Release
 from adjudicate.releases.reading import split_sizes, verify
-from adjudicate.snapshots import DEFAULT_SPLIT, ItemSnapshot
-from adjudicate.splits import EXAMPLE
-from adjudicate.stored_form import from_stored
-from annotate.activity import record
+from adjudicate.snapshots import DEFAULT_SPLIT
+from annotate.activity import Actor, record
 from annotate.jobs import LONG_ITEMS
-from annotate.models import Item, Member, Project
+from annotate.models import Project
 from annotate.reading import ReadingOptions
+from annotate.tasks import Task
 from evaluation.locations import allowed_location, shown_name
 from evaluation.models import Prediction, Run
-from evaluation.prompts.assembling import DEFAULT_SEED, Sampler, pick_shots
+from evaluation.prompts.assembling import DEFAULT_SEED, Sampler
 from evaluation.prompts.storing import default_prompt, find_prompt
 from evaluation.runs.predictions import Predicted, read_predictions
+from evaluation.runs.splits import items_in, shots_for
+from evaluation.runs.stored_form import ChunkParams, RunDetails, RunSettings, ScoreParams, prompt_json
 from tercet.base import bulk
-from tercet.base.text import counted, quote, suggest
+from tercet.base.text import quote, suggest
 from tercet.errors import TercetError
 from tercet.jobs import control
 from tercet.jobs.models import LOCAL
 from tercet.jobs.running import run_here
 
 COMMONEST = "commonest"
-MAX_SHOTS = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +54,7 @@ def start_model_run(
     split: str = "",
     limit: int | None = None,
     here: bool = False,
+    by: Actor | None = None,
 ) -> Run:
     """`here` leaves the run for the calling process, whose user may name any folder."""
     if settings.model == COMMONEST:
@@ -62,44 +62,21 @@ def start_model_run(
             raise TercetError(
                 "The commonest label is no model, so it takes no shots, chat template or label map."
             )
-        return _start_commonest(release, split=split, limit=limit, here=here)
-    if not re.fullmatch(r"(auto|cpu|mps|cuda(:\d+)?)?", settings.device):
-        raise TercetError(
-            f"{quote(settings.device)} is not a device. Give cpu, cuda, cuda:N or mps, or none."
-        )
-    project, model = release.project, settings.model
-    if not here:
-        allowed_location(model)
-    elif Path(model).expanduser().is_dir():
-        model = str(Path(model).expanduser().resolve())
-    for label in settings.label_map.values():
-        if project.task.judged.find_label(label) is None:
-            raise TercetError(
-                f"{quote(label)} is not a label. {suggest(label, project.task.judged.label_names)}"
-            )
+        return _start_commonest(release, split=split, limit=limit, here=here, by=by)
+    _check_device(settings.device)
+    model = _model_to_load(settings.model, trusted=here)
+    _check_label_map(settings.label_map, release.project.task.judged)
     run = _draft(release, Run.Kind.MODEL, shown_name(model), split=split, limit=limit)
     if settings.shots and run.split == "train" and not split:
         raise TercetError(
             f"All of {release} is in the train split, so the shots would come from the items that are scored. "
             "Ask for no shots, or name that split (--split train) to score it all the same."
         )
-    items = [pk for pk, _ in _entries(release, run.split, run.limit)]
-    shots = _shots(release, items, settings)
-    name = settings.prompt or default_prompt(project)
-    prompt = find_prompt(project, name) if name else None
-    run.settings = asdict(settings) | {
-        "model": model,
-        "trusted": here,
-        "prompt": name,
-        "definition": prompt and prompt.model_dump(),
-        "rule": settings.rule or (prompt.rule if prompt else ""),
-        "shared_shots": shots[0] if all(own == shots[0] for own in shots) else [],
-    }
-    size = min(max(len(items) // 50, 32), 512)  # short enough for a bar to move, long enough to fill a GPU
-    chunks = [
-        {"items": items[at : at + size], "shots": shots[at : at + size]} for at in range(0, len(items), size)
-    ]
-    return _launch(run, queue=LOCAL if here else "models", parts=chunks, total=len(items))
+    items = [pk for pk, _ in items_in(release, run.split, limit=run.limit)]
+    shots = shots_for(release, items, count=settings.shots, sampler=settings.sampler, seed=settings.seed)
+    run.settings = _stored_settings(settings, release.project, model=model, trusted=here, shots=shots)
+    queue = LOCAL if here else "models"
+    return _launch(run, queue=queue, chunks=_chunks(items, shots), total=len(items), by=by)
 
 
 def start_predictions_run(
@@ -112,14 +89,16 @@ def start_predictions_run(
     limit: int | None = None,
     options: ReadingOptions | None = None,
     here: bool = False,
+    by: Actor | None = None,
 ) -> Run:
-    project, file_name = release.project, file_name or path.name
+    project = release.project
+    file_name = file_name or path.name
     run = _draft(release, Run.Kind.PREDICTIONS, shown_name(name or file_name), split=split, limit=limit)
-    judged = {}
+    is_judged = {}
     true_scores = {}
-    for _, item in _entries(release, run.split, None):
+    for _, item in items_in(release, run.split):
         # An undecided item with no score is judged on nothing, so it needs no prediction.
-        judged[item.id] = item.verdict.label is not None or item.score is not None
+        is_judged[item.id] = item.verdict.label is not None or item.score is not None
         if item.score is not None:
             true_scores[item.id] = item.score
     answers, columns = read_predictions(
@@ -130,119 +109,148 @@ def start_predictions_run(
         options=options,
         true_scores=true_scores,
     )
-    ids = list(judged)
-    unknown = [key for key in answers if key not in judged]
+    ids = list(is_judged)
+    unknown = [item_id for item_id in answers if item_id not in is_judged]
     if len(unknown) == len(answers):
         raise TercetError(
             f"{file_name}: none of its ids, such as {quote(unknown[0])}, is in the {run.split} split of {release}, "
             f"whose ids are like {quote(ids[0])}. Check the split."
         )
-    missing = [key for key in ids[: run.limit] if judged[key] and key not in answers]
-    run.details = {"columns": columns, "missing_ids": missing, "unknown_ids": unknown}
-    run.details["scores"] = any(answer.score is not None for answer in answers.values())
-    run.details["labels"] = not run.details["scores"] or any(a.label is not None for a in answers.values())
-    return _answer_all(run, answers, here=here)
+    missing = [item_id for item_id in ids[: run.limit] if is_judged[item_id] and item_id not in answers]
+    run.details = RunDetails(
+        columns=columns,
+        missing_ids=missing,
+        unknown_ids=unknown,
+        scores=any(answer.score is not None for answer in answers.values()),
+        labels=any(answer.label is not None for answer in answers.values()),
+    )
+    return _answer_all(run, answers, here=here, by=by)
 
 
-def set_going(run: Run, *, by: Member) -> None:
+def run_if_short(run: Run) -> None:
     """For a run started on the site. One too short for a worker is over when this returns."""
-    record(by, f"Scoring {run.name} on {run.release}")
     if run.job and run.job.queue == LOCAL:
         run_here(run.job)
 
 
-def _start_commonest(release: Release, *, split: str, limit: int | None, here: bool) -> Run:
+def _start_commonest(release: Release, *, split: str, limit: int | None, here: bool, by: Actor | None) -> Run:
     run = _draft(release, Run.Kind.COMMONEST, "Commonest label", split=split, limit=limit)
-    counts = {name: labels[:-1] for name, labels in release.facts["splits"]}
-    source = "train" if any(counts.get("train", ())) else run.split
-    run.details = {"counted_in": source}
-    return _answer_all(run, {}, otherwise=counts[source].index(max(counts[source])), here=here)
+    # A split's last count is of its undecided items.
+    label_counts = {name: counts[:-1] for name, counts in release.facts["splits"]}
+    counted_in = "train" if any(label_counts.get("train", ())) else run.split
+    run.details = RunDetails(counted_in=counted_in)
+    counts = label_counts[counted_in]
+    return _answer_all(run, {}, otherwise=counts.index(max(counts)), here=here, by=by)
+
+
+def _check_device(device: str) -> None:
+    if not re.fullmatch(r"(auto|cpu|mps|cuda(:\d+)?)?", device):
+        raise TercetError(f"{quote(device)} is not a device. Give cpu, cuda, cuda:N or mps, or none.")
+
+
+def _check_label_map(label_map: Mapping[str, str], task: Task) -> None:
+    for label_name in label_map.values():
+        if task.find_label(label_name) is None:
+            raise TercetError(f"{quote(label_name)} is not a label. {suggest(label_name, task.label_names)}")
+
+
+def _model_to_load(model: str, *, trusted: bool) -> str:
+    if not trusted:
+        allowed_location(model)  # only to refuse it early, since each worker has its own folder of models
+        return model
+    folder = Path(model).expanduser()
+    return str(folder.resolve()) if folder.is_dir() else model
 
 
 def _draft(release: Release, kind: str, name: str, *, split: str, limit: int | None) -> Run:
+    """A run that is not saved yet."""
     sizes = split_sizes(release)
-    split = split.lower() or (next(iter(sizes)) if len(sizes) == 1 else DEFAULT_SPLIT)
+    default_split = next(iter(sizes)) if len(sizes) == 1 else DEFAULT_SPLIT
+    split = split.lower() or default_split
     if split not in sizes:
         raise TercetError(f"{release} has no split {quote(split)}. {suggest(split, sizes)}")
     if limit == 0:
         raise TercetError("A limit of 0 leaves nothing to score.")
     verify(release)
-    return Run(
-        release=release,
-        kind=kind,
-        name=name,
-        split=split,
-        limit=limit if limit and limit < sizes[split] else None,
-    )
+    if limit and limit >= sizes[split]:
+        limit = None
+    return Run(release=release, kind=kind, name=name, split=split, limit=limit)
 
 
-def _entries(release: Release, split: str, limit: int | None) -> Iterator[tuple[int, ItemSnapshot]]:
-    rows = release.items.filter(split=split).order_by("number").values_list("pk", "entry")
-    # Read a page at a time, because SQLite cannot begin to write while a long read is open.
-    numbers = list(rows.values_list("number", flat=True)[:limit])
-    for at in range(0, len(numbers), 5000):
-        page = numbers[at : at + 5000]
-        yield from (
-            (pk, from_stored(text)) for pk, text in list(rows.filter(number__range=(page[0], page[-1])))
-        )
+def _stored_settings(
+    settings: ModelSettings, project: Project, *, model: str, trusted: bool, shots: list[list[int]]
+) -> RunSettings:
+    prompt_name = settings.prompt or default_prompt(project)
+    prompt = find_prompt(project, prompt_name) if prompt_name else None
+    prompts_rule = prompt.rule if prompt else ""
+    shots_are_shared = all(own_shots == shots[0] for own_shots in shots)
+    return {
+        "model": model,
+        "prompt": prompt_name,
+        "shots": settings.shots,
+        "sampler": settings.sampler,
+        "seed": settings.seed,
+        "rule": settings.rule or prompts_rule,
+        "chat": settings.chat,
+        "dtype": settings.dtype,
+        "device": settings.device,
+        "label_map": dict(settings.label_map),
+        "trusted": trusted,
+        "definition": prompt_json(prompt) if prompt else None,
+        "shared_shots": shots[0] if shots_are_shared else [],
+    }
 
 
-def _shots(release: Release, items: list[int], settings: ModelSettings) -> list[list[int]]:
-    if not settings.shots:
-        return [[] for _ in items]
-    if settings.shots > MAX_SHOTS:
-        raise TercetError(f"A prompt can have {MAX_SHOTS} shots at most.")
-    train = [pk for pk, entry in _entries(release, "train", None) if entry.verdict.label is not None]
-    if not train:
-        raise TercetError(
-            f"Shots come from the train split, and {release} has none. {_way_to_train(release.project)}"
-        )
-    if (usable := len(train) - (not set(items).isdisjoint(train))) < settings.shots:
-        raise TercetError(f"The train split of {release} can give only {counted(usable, 'shot')}.")
-    return list(pick_shots(items, train, count=settings.shots, sampler=settings.sampler, seed=settings.seed))
-
-
-def _way_to_train(project: Project) -> str:
-    if having := [release for release in Release.of(project) if "train" in split_sizes(release)]:
-        return f"{having[-1]} has one."
-    by_import = "a file with the split train (--split train), and make a release."
-    if not Item.of(project).filter(split="").exists():
-        return f"Import {by_import}"
-    dividing = f"tercet release {project.slug} --splits {EXAMPLE}"
-    return f"Divide the set for good, under Releases or with: {dividing}. Or import {by_import}"
+def _chunks(items: list[int], shots: list[list[int]]) -> list[ChunkParams]:
+    size = min(max(len(items) // 50, 32), 512)  # short enough for a bar to move, long enough to fill a GPU
+    return [
+        {"items": items[start : start + size], "shots": shots[start : start + size]}
+        for start in range(0, len(items), size)
+    ]
 
 
 def _answer_all(
-    run: Run, answers: Mapping[str, Predicted], *, otherwise: int | None = None, here: bool
+    run: Run, answers: Mapping[str, Predicted], *, otherwise: int | None = None, here: bool, by: Actor | None
 ) -> Run:
-    """Store answers that need no model. Only the metrics are left to the job."""
+    """Store answers that need no model. Only the metrics are left to the job.
+
+    `otherwise` is the label for an item that has no answer.
+    """
     run.save()
-    entries = _entries(run.release, run.split, run.limit)
-    labelled, default = run.details.get("labels", True), Predicted(otherwise)
-    rows = (
-        (run.pk, pk, *answers.get(e.id, default), e.verdict.label if labelled else None) for pk, e in entries
-    )
+    has_labels = run.details.get("labels", True)
+    default = Predicted(otherwise)
+
+    def prediction_rows() -> Iterator[tuple[int, int, int | None, float | None, int | None]]:
+        for pk, item in items_in(run.release, run.split, limit=run.limit):
+            answer = answers.get(item.id, default)
+            truth = item.verdict.label if has_labels else None
+            yield run.pk, pk, answer.label, answer.score, truth
+
+    rows = prediction_rows()
     total = 0
     while step := list(islice(rows, 5000)):
         with bulk.short_step():
             bulk.insert(Prediction, ("run_id", "item_id", "label", "score", "truth"), step)
         total += len(step)
-    return _launch(run, queue=LOCAL if here or total <= LONG_ITEMS else "default")
+    queue = LOCAL if here or total <= LONG_ITEMS else "default"
+    return _launch(run, queue=queue, by=by)
 
 
 @transaction.atomic
-def _launch(run: Run, **job: Any) -> Run:
+def _launch(
+    run: Run, *, queue: str, chunks: Sequence[ChunkParams] = (), total: int = 0, by: Actor | None
+) -> Run:
     run.save()
-    title = f"Scoring {run.name}"
+    project = run.release.project
     run.job = control.start(
-        "score", scope=run.release.project.scope, title=title, params={"run": run.pk}, **job
+        "score",
+        scope=project.scope,
+        title=f"Scoring {run.name}",
+        params=ScoreParams(run=run.pk),
+        queue=queue,
+        parts=chunks,
+        total=total,
     )
     run.save(update_fields=["job"])
+    record(by, f"Scoring {run.name} on {run.release}", project=project)
     return run
-
-
-@transaction.atomic
-def remove_run(run: Run) -> None:
-    if run.job:
-        control.cancel(run.job)
-    run.delete()

@@ -8,8 +8,9 @@ from adjudicate.models import Release
 from annotate.models import Member
 from annotate.views.access import for_reviewers
 from annotate.views.jobs import job_progress
-from evaluation.runs.leaderboard import DOWNLOADS, download, ranked, runs_on, standings
-from evaluation.runs.results import compare_runs
+from evaluation.runs.downloads import DOWNLOADS, download
+from evaluation.runs.leaderboard import ranked, runs_on, standings
+from evaluation.runs.measuring import compare_runs
 from tercet.base.http import attachment
 from tercet.errors import TercetError
 
@@ -25,10 +26,10 @@ def latest(request: HttpRequest, member: Member) -> HttpResponse:
 def leaderboard(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     project = member.project
     release = get_object_or_404(Release.of(project), number=number)
-    if (ending := request.GET.get("download", "")) in DOWNLOADS:
-        return attachment(
-            download(release, ending), f"{project.slug}-{number}-leaderboard.{ending}", DOWNLOADS[ending]
-        )
+    ending = request.GET.get("download", "")
+    if ending in DOWNLOADS:
+        file_name = f"{project.slug}-{number}-leaderboard.{ending}"
+        return attachment(download(release, ending), file_name, DOWNLOADS[ending])
     runs = runs_on(release)
     stopped = [run for run in runs if run.job and not (run.results or run.job.is_open)]
     context = {
@@ -54,7 +55,11 @@ def compare(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     except TercetError as error:
         messages.error(request, str(error))
         return redirect("leaderboard", member.project.slug, number)
-    context = {"release": release, "first": pair[0], "second": pair[1], "comparison": comparison}
-    return render(
-        request, "evaluation/compare.html", context | {"difference": comparison.difference.as_json()}
-    )
+    context = {
+        "release": release,
+        "first": pair[0],
+        "second": pair[1],
+        "comparison": comparison,
+        "difference": comparison.difference.as_json(),
+    }
+    return render(request, "evaluation/compare.html", context)

@@ -1,6 +1,6 @@
 """One run: its progress, its results and its errors."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -9,17 +9,32 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from adjudicate.stored_form import from_stored
+from adjudicate.verdicts import Verdict
 from annotate import display
-from annotate.activity import record
 from annotate.models import Member, Role
 from annotate.tasks import Task
 from annotate.views.access import for_reviewers
 from annotate.views.jobs import job_progress
 from evaluation.models import Prediction, Run
 from evaluation.prompts.assembling import RULES
-from evaluation.runs.results import as_json, shown_settings
-from evaluation.runs.starting import remove_run
-from tercet.jobs import control
+from evaluation.runs.managing import cancel_run, remove_run, resume_run
+from evaluation.runs.results import as_json, in_release_order, shown_settings
+from evaluation.runs.stored_form import Breakdown, Results
+
+_ERRORS_PER_PAGE = 20
+_TOO_LONG_SHOWN = 100
+
+
+class _Error(NamedTuple):
+    """An item that was answered wrongly, or not at all."""
+
+    id: str
+    number: int
+    lines: list[display.Line]
+    verdict: Verdict
+    choice: display.Choice  # the verdict's
+    answer: display.Choice | None
+    votes: list[tuple[display.Choice, int]]
 
 
 @for_reviewers
@@ -30,89 +45,90 @@ def show(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
         return _act(request, member, run)
     if run.results and "json" in request.GET:
         return JsonResponse(as_json(run), json_dumps_params={"ensure_ascii": False})
-    context = {"run": run, "release": run.release, "record": _record(run), **job_progress(run.job)}
+    context = {"run": run, "release": run.release, "record": _how_it_was_run(run), **job_progress(run.job)}
     if run.results:
-        context |= _results(run, run.results, request)
+        context |= _results_context(run, run.results, request)
     return render(request, "evaluation/run.html", context)
 
 
 def _act(request: HttpRequest, member: Member, run: Run) -> HttpResponse:
-    assert run.job
     if member.role != Role.LEAD:
         raise PermissionDenied
     action = request.POST.get("action", "")
-    if done := {"remove": "Removed", "cancel": "Cancelled", "resume": "Resumed"}.get(action):
-        record(member, f"{done} the run of {run.name} on {run.release}")
     if action == "remove":
-        remove_run(run)
+        remove_run(run, by=member)
         return redirect("leaderboard", member.project.slug, run.release.number)
     if action == "cancel":
-        control.cancel(run.job)
+        cancel_run(run, by=member)
     elif action == "resume":
-        control.resume(run.job, queue="models" if run.kind == Run.Kind.MODEL else "default")
+        resume_run(run, by=member)
     return redirect(request.path)
 
 
-def _record(run: Run) -> list[tuple[str, Any]]:
-    settings = {
-        name: value for name, value in shown_settings(run).items() if name not in ("definition", "label_map")
-    }
-    details = {name: run.details[name] for name in ("revision", "dtype", "device") if name in run.details}
-    return list((settings | details | run.details.get("versions", {})).items())
+def _how_it_was_run(run: Run) -> list[tuple[str, object]]:
+    settings = shown_settings(run).items()
+    facts = [(name, value) for name, value in settings if name not in ("definition", "label_map")]
+    facts += [(name, run.details[name]) for name in ("revision", "dtype", "device") if name in run.details]
+    facts += run.details.get("versions", {}).items()
+    return facts
 
 
-def _results(run: Run, results: dict[str, Any], request: HttpRequest) -> dict[str, Any]:
-    task = run.release.project.task.judged
-    choices = display.choices(task)
-    wrong = run.predictions.exclude(truth=None).filter(Q(label=None) | ~Q(label=F("truth")))
-    places = {str(choice.label): choice.label for choice in choices}
-    filters = {
-        name: places[request.GET[name]] for name in ("truth", "label") if request.GET.get(name) in places
-    }
-    page = Paginator(wrong.filter(**filters).select_related("item").order_by("item__number"), 20).get_page(
-        request.GET.get("page")
-    )
-    too_long = run.predictions.filter(scores__isnull=True).select_related("item").order_by("item__number")
+def _results_context(run: Run, results: Results, request: HttpRequest) -> dict[str, Any]:
+    task = run.release.project.task
+    choices = display.choices(task.judged)
     headings = {choice.name: choice.heading for choice in choices}
+    filters = _error_filters(request, choices)
+    wrong = in_release_order(run).exclude(truth=None).filter(Q(label=None) | ~Q(label=F("truth")))
+    page = Paginator(wrong.filter(**filters), _ERRORS_PER_PAGE).get_page(request.GET.get("page"))
+    # The last count of each row is of the items with no answer.
+    confusion = [
+        (choice, row[:-1], row[-1]) for choice, row in zip(choices, results["confusion"], strict=True)
+    ]
     return {
         "results": results,
-        "breakdowns": [
-            ("Verdict", [(name.capitalize(), figures) for name, figures in results["by_status"]]),
-            (
-                "Source",
-                [
-                    (name or "No source", f)
-                    for name, f in results["by_source"]
-                    if len(results["by_source"]) > 1
-                ],
-            ),
-            ("Rule", [(RULES[name].capitalize(), figures) for name, figures in results["by_rule"]]),
-        ],
-        "by_label": [(headings[name], figures) for name, figures in results["by_label"]],
+        "breakdowns": _breakdowns(results),
+        "by_label": [(headings[label_name], figures) for label_name, figures in results["by_label"]],
         "choices": choices,
-        "confusion": [
-            (choice, row[:-1], row[-1]) for choice, row in zip(choices, results["confusion"], strict=True)
-        ],
+        "confusion": confusion,
         "unanswered": any(row[-1] for row in results["confusion"]),
         "page": page,
         "filtered": bool(filters),
-        "errors": [_error(run.release.project.task, prediction) for prediction in page],
-        "too_long": [(p.item.number, from_stored(p.item.entry).id) for p in too_long[:100]]
-        if results["left_out"]["too_long"]
-        else [],
+        "errors": [_error(task, prediction) for prediction in page],
+        "too_long": _too_long(run) if results["left_out"]["too_long"] else [],
     }
 
 
-def _error(task: Task, prediction: Prediction) -> dict[str, Any]:
-    entry, choices = from_stored(prediction.item.entry), display.choices(task.judged)
-    return {
-        "id": entry.id,
-        "number": prediction.item.number,
-        "lines": display.lines(task, entry.fields),
-        "verdict": entry.verdict,
-        "choice": choices[entry.verdict.label or 0],
-        "answer": None if prediction.label is None else choices[prediction.label],
-        "votes": [
-            (choice, votes) for choice, votes in zip(display.choices(task), entry.tally, strict=True) if votes
-        ],
-    }
+def _error_filters(request: HttpRequest, choices: list[display.Choice]) -> dict[str, int]:
+    """The cell of the confusions that was chosen. Anything that is no label is ignored."""
+    labels = {str(choice.label): choice.label for choice in choices}
+    return {name: labels[request.GET[name]] for name in ("truth", "label") if request.GET.get(name) in labels}
+
+
+def _breakdowns(results: Results) -> list[tuple[str, Breakdown]]:
+    by_status = [(status.capitalize(), figures) for status, figures in results["by_status"]]
+    by_source = [(source or "No source", figures) for source, figures in results["by_source"]]
+    by_rule = [(RULES[rule].capitalize(), figures) for rule, figures in results["by_rule"]]
+    if len(by_source) == 1:
+        by_source = []  # it would only repeat the whole
+    return [("Verdict", by_status), ("Source", by_source), ("Rule", by_rule)]
+
+
+def _too_long(run: Run) -> list[tuple[int, str]]:
+    """The numbers and ids of the first items that the model could not take."""
+    unscored = in_release_order(run).filter(scores__isnull=True)[:_TOO_LONG_SHOWN]
+    return [(prediction.item.number, from_stored(prediction.item.entry).id) for prediction in unscored]
+
+
+def _error(task: Task, prediction: Prediction) -> _Error:
+    item = from_stored(prediction.item.entry)
+    choices = display.choices(task.judged)
+    tally = zip(display.choices(task), item.tally, strict=True)
+    return _Error(
+        id=item.id,
+        number=prediction.item.number,
+        lines=display.lines(task, item.fields),
+        verdict=item.verdict,
+        choice=choices[item.verdict.label or 0],
+        answer=None if prediction.label is None else choices[prediction.label],
+        votes=[(choice, votes) for choice, votes in tally if votes],
+    )

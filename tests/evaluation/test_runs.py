@@ -21,7 +21,7 @@ from tests.support import FIXTURES, csv_rows, run_jobs, words
 BOARD = "/projects/pairs/releases/1/models/"
 GOLD = [row["Label"] for row in csv_rows(FIXTURES / "gold.csv")]
 PROMPT = {"name": "mine", "template": "{{ premise }} So {{hypothesis}}?", "rule": "sum"}
-PROMPT |= {f"choice_{place}": word for place, word in enumerate(["yes", "maybe", "no", "what"])}
+PROMPT |= {f"choice_{label}": word for label, word in enumerate(["yes", "maybe", "no", "what"])}
 
 
 @pytest.fixture

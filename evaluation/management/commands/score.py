@@ -6,29 +6,30 @@ from django.core.management.base import CommandParser
 
 from adjudicate.models import Release
 from adjudicate.releases.reading import find_release
-from annotate.activity import COMMAND_LINE, record
+from annotate.activity import COMMAND_LINE
 from annotate.reading import ReadingOptions
 from annotate.reading.arguments import add_file_options, pair
 from evaluation.models import Run
 from evaluation.prompts.assembling import DEFAULT_SEED, RULES
 from evaluation.prompts.storing import save_prompt_file
 from evaluation.runs.leaderboard import percent
+from evaluation.runs.managing import remove_run
 from evaluation.runs.results import as_json
 from evaluation.runs.setups import setup_of
 from evaluation.runs.starting import (
     COMMONEST,
     ModelSettings,
-    remove_run,
     start_model_run,
     start_predictions_run,
 )
+from evaluation.runs.stored_form import Results
 from evaluation.scorers import DTYPES
 from tercet.base.command import TercetCommand, whole_number
 from tercet.errors import TercetError
 from tercet.jobs.models import Job
 from tercet.jobs.running import run_here
 
-_MODEL_OPTIONS = ("model", "prompt", "shots", "sampler", "seed", "rule", "chat", "dtype", "device")
+_SECONDS_BETWEEN_REPORTS = 5
 
 
 class Command(TercetCommand):
@@ -57,9 +58,19 @@ class Command(TercetCommand):
         add_file_options(parser.add_argument_group("predictions").add_argument)
 
     def handle(self, *, name: str, json: bool, **arguments: Any) -> None:
-        run = self._start(find_release(name), arguments)
+        release = find_release(name)
+        start = _start_file if arguments["predictions"] else _start_model
+        run = start(release, **arguments)
+        results = self._finish(run)
+        for warning in results["warnings"]:
+            self.note(warning)
+        if json:
+            self.print_json(as_json(run))
+        else:
+            self._print_summary(run, results)
+
+    def _finish(self, run: Run) -> Results:
         assert run.job
-        record(COMMAND_LINE, f"Scoring {run.name} on {run.release}", project=run.release.project)
         self._reported = time.monotonic()
         try:
             run_here(run.job, watch=self._report)
@@ -69,40 +80,51 @@ class Command(TercetCommand):
             raise
         run.refresh_from_db()
         assert run.results
-        for warning in run.results["warnings"]:
-            self.note(warning)
-        if json:
-            self.print_json(as_json(run))
-            return
-        metrics, prompt = run.results["metrics"], f"{run.settings['prompt']}, " if run.is_prompted else ""
-        self.stdout.write(f"{run.name} on {run.release}, {run.split}: {prompt}{setup_of(run)}")
-        if run.details.get("labels", True):
-            items, undecided = metrics["accuracy"]["n"], run.results["left_out"]["undecided"]
-            self.stdout.write(f"Items       {items:,}, and {undecided:,} undecided left out")
-            self.stdout.write(
-                f"Accuracy %  {percent(metrics['accuracy'])}\nMacro-F1 %  {percent(metrics['macro_f1'])}"
-            )
-
-        if "spearman" in metrics:
-            self.stdout.write(
-                f"Spearman × 100  {percent(metrics['spearman'])}, over {metrics['spearman']['n']:,} items"
-            )
-
-    def _start(self, release: Release, arguments: dict[str, Any]) -> Run:
-        scope = {"split": arguments["split"], "limit": arguments["limit"], "here": True}
-        if arguments["predictions"]:
-            options = ReadingOptions(
-                mapping=dict(arguments["map"]), encoding=arguments["encoding"], sheet=arguments["sheet"]
-            )
-            return start_predictions_run(release, arguments["predictions"], options=options, **scope)
-        if arguments["prompt"].lower().endswith((".yaml", ".yml", ".json")):
-            arguments["prompt"] = save_prompt_file(release.project, Path(arguments["prompt"]))
-        given = {name: arguments[name] for name in _MODEL_OPTIONS if arguments[name] is not None}
-        return start_model_run(
-            release, ModelSettings(**given, label_map=dict(arguments["map_label"])), **scope
-        )
+        return run.results
 
     def _report(self, job: Job) -> None:
-        if job.is_open and time.monotonic() - self._reported > 5:
+        if job.is_open and time.monotonic() - self._reported > _SECONDS_BETWEEN_REPORTS:
             self._reported = time.monotonic()
             self.note(f"{job.done:,} of {job.total:,} items")
+
+    def _print_summary(self, run: Run, results: Results) -> None:
+        metrics = results["metrics"]
+        prompt = f"{run.settings['prompt']}, " if run.is_prompted else ""
+        self.stdout.write(f"{run.name} on {run.release}, {run.split}: {prompt}{setup_of(run)}")
+        if run.details.get("labels", True):
+            items = metrics["accuracy"]["n"]
+            undecided = results["left_out"]["undecided"]
+            self.stdout.write(f"Items       {items:,}, and {undecided:,} undecided left out")
+            self.stdout.write(f"Accuracy %  {percent(metrics['accuracy'])}")
+            self.stdout.write(f"Macro-F1 %  {percent(metrics['macro_f1'])}")
+        if spearman := metrics.get("spearman"):
+            self.stdout.write(f"Spearman × 100  {percent(spearman)}, over {spearman['n']:,} items")
+
+
+def _start_file(
+    release: Release, *, predictions: Path, split: str, limit: int | None, **arguments: Any
+) -> Run:
+    options = ReadingOptions(
+        mapping=dict(arguments["map"]), encoding=arguments["encoding"], sheet=arguments["sheet"]
+    )
+    return start_predictions_run(
+        release, predictions, split=split, limit=limit, options=options, here=True, by=COMMAND_LINE
+    )
+
+
+def _start_model(release: Release, *, prompt: str, split: str, limit: int | None, **arguments: Any) -> Run:
+    if prompt.lower().endswith((".yaml", ".yml", ".json")):
+        prompt = save_prompt_file(release.project, Path(prompt), by=COMMAND_LINE)
+    settings = ModelSettings(
+        model=arguments["model"],
+        prompt=prompt,
+        shots=arguments["shots"],
+        sampler=arguments["sampler"],
+        seed=arguments["seed"],
+        rule=arguments["rule"] or "",
+        chat=arguments["chat"],
+        dtype=arguments["dtype"] or "",
+        device=arguments["device"],
+        label_map=dict(arguments["map_label"]),
+    )
+    return start_model_run(release, settings, split=split, limit=limit, here=True, by=COMMAND_LINE)
