@@ -37,7 +37,8 @@ def upload(lead, answers, name="answers.csv", **more):
 
 
 def test_the_italian_prompts_are_the_benchmarks_to_the_character():
-    prompts, fields = load_task("wic").prompts, {"lemma": "L", "sentence1": "{{lemma}}", "sentence2": "B"}
+    prompts = load_task("wic").prompts
+    fields = {"lemma": "L", "sentence1": "{{lemma}}", "sentence2": "B"}
     assert preamble(prompts["mcqa-it"], [(fields, "1")]) + prompts["cloze-it"].stem(fields) == (
         "Date due frasi, che contengono un lemma in comune, indica se tale lemma ha o meno lo stesso significato "
         "in entrambe le frasi.\n\nFrase 1: {{lemma}}\nFrase 2: B\nDomanda:La parola 'L' nelle due frasi precedenti ha "
@@ -170,7 +171,8 @@ def test_the_true_labels_beside_the_predictions_are_never_scored_unasked(release
         return words(lead.post(BOARD + "upload/", form, follow=True))
 
     assert "Say which column to score" in send("gpt")
-    send("gpt", column="gpt"), send("y_pred")
+    send("gpt", column="gpt")
+    send("y_pred")
     assert [run.results["metrics"]["accuracy"]["value"] for run in Run.objects.all()] == [3 / 11, 3 / 11]
 
 

@@ -18,6 +18,7 @@ from annotate.tasks import load_task
 from evaluation.prompts.storing import checked_prompt, save_prompt
 from evaluation.runs import answering
 from evaluation.runs.starting import ModelSettings, start_model_run, start_predictions_run
+from evaluation.scorers import Question
 from tercet.errors import TercetError
 from tercet.exporting.datasets import gather
 from tests.evaluation.models.tiny import save_tiny_causal, save_tiny_classifier
@@ -63,10 +64,14 @@ def release(project):
     ids=["0-shot", "first", "random"],
 )
 def test_log_likelihoods_match_lm_evals(wic, monkeypatch, file, model, settings):
-    expected, contexts, question = json_lines(SHARED / "lm-eval" / f"{file}.jsonl"), [], answering.Question
-    monkeypatch.setattr(
-        answering, "Question", lambda *parts: (contexts.append(parts[0]), question(*parts))[1]
-    )
+    expected = json_lines(SHARED / "lm-eval" / f"{file}.jsonl")
+    contexts = []
+
+    def noted_question(context, choices):
+        contexts.append(context)
+        return Question(context, choices)
+
+    monkeypatch.setattr(answering, "Question", noted_question)
     result = score(wic, model, limit=len(expected), **settings)
     assert [hashlib.sha256(c.encode()).hexdigest() for c in contexts] == [
         row["context_sha256"] for row in expected
@@ -104,7 +109,8 @@ def test_the_minilm_classifier_on_snli(db):
 
 def test_a_three_way_classifier_leaves_other_out_unless_it_is_mapped(release, tmp_path):
     model = save_tiny_classifier(tmp_path)
-    plain, mapped = score(release, model), score(release, model, label_map={"other": "Neutral"})
+    plain = score(release, model)
+    mapped = score(release, model, label_map={"other": "Neutral"})
     assert (plain["metrics"]["accuracy"]["n"], plain["left_out"]["unsayable"]) == (8, 3)
     assert "Left out: 3 items whose label this model cannot say." in plain["warnings"]
     assert [sum(row) for row in mapped["confusion"]] == [4, 4, 3, 0]
@@ -138,7 +144,8 @@ def test_datasets_opens_the_hub_export(wic, tmp_path):
 
     export(gather(wic.project, wic), tmp_path / "hub", format="hf")
     loaded = datasets.load_dataset(str(tmp_path / "hub"), cache_dir=tmp_path / "cache")
-    strings, numbers = ["lemma", "sentence1", "sentence2"], ["start1", "end1", "start2", "end2", "label"]
+    strings = ["lemma", "sentence1", "sentence2"]
+    numbers = ["start1", "end1", "start2", "end2", "label"]
     features = [(name, feature.dtype) for name, feature in loaded["train"].features.items()]
     assert features == [(name, "string") for name in strings] + [(name, "int64") for name in numbers]
     counts = {split: [list(rows["label"]).count(label) for label in (0, 1)] for split, rows in loaded.items()}

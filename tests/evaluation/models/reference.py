@@ -11,14 +11,15 @@ def plain_likelihoods(folder, pairs, *, add_special_tokens=True):
     answers = []
     for context, choices in pairs:
         start = tokenizer.encode(context, add_special_tokens=add_special_tokens)
-        sums, counts = [], []
+        sums = []
+        counts = []
         for choice in choices:
             ending = tokenizer.encode(context + choice, add_special_tokens=add_special_tokens)[len(start) :]
             with torch.no_grad():
                 logits = model(torch.tensor([start + ending[:-1]]), use_cache=False).logits[0]
             table = logits.double().log_softmax(-1)
             sums.append(
-                sum(table[len(start) - 1 + place, token].item() for place, token in enumerate(ending))
+                sum(table[len(start) - 1 + index, token].item() for index, token in enumerate(ending))
             )
             counts.append(len(ending))
         answers.append((sums, tuple(counts)))

@@ -14,12 +14,14 @@ from tests.evaluation.models.tiny import save_tiny_causal
 
 pytestmark = pytest.mark.heavy("models")
 
-FIRST, SECOND = "1" * 40, "2" * 40
+FIRST = "1" * 40
+SECOND = "2" * 40
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        hub, path = self.server, self.path.partition("?")[0]
+        hub = self.server
+        path = self.path.partition("?")[0]
         hub.asked.append(path)
         if hub.refusal:
             return self.reply(hub.refusal[0], b"", {"X-Error-Code": hub.refusal[1]})
@@ -56,7 +58,9 @@ def hub(llama, tmp_path, monkeypatch):
     from evaluation.pretrained import files, loading
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.commits, server.asked, server.refusal = {FIRST: llama}, [], None
+    server.commits = {FIRST: llama}
+    server.asked = []
+    server.refusal = None
     where = {
         "endpoint": f"http://127.0.0.1:{server.server_port}",
         "cache_dir": tmp_path / "cache",

@@ -46,7 +46,8 @@ def test_one_model_stays_loaded_and_is_freed_before_the_next(llama, tmp_path, on
     scorer = load_scorer(llama)
     assert load_scorer(llama) is scorer
     assert load_scorer(llama, revision=scorer.details["revision"], dtype=scorer.details["dtype"]) is scorer
-    previous, alive = weakref.ref(scorer), set()
+    previous = weakref.ref(scorer)
+    alive = set()
     del scorer
     on_embedding(lambda _: alive.add(previous() is not None))
     load_scorer(save_tiny_causal(tmp_path / "other", seed=1))
