@@ -21,7 +21,7 @@ from tests.support import FIXTURES, csv_rows, run_jobs, words
 BOARD = "/projects/pairs/releases/1/models/"
 GOLD = [row["Label"] for row in csv_rows(FIXTURES / "gold.csv")]
 PROMPT = {"name": "mine", "template": "{{ premise }} So {{hypothesis}}?", "rule": "sum"}
-PROMPT |= {f"choice_{place}": word for place, word in enumerate(["yes", "maybe", "no", "what"])}
+PROMPT |= {f"choice_{label}": word for label, word in enumerate(["yes", "maybe", "no", "what"])}
 
 
 @pytest.fixture
@@ -37,7 +37,8 @@ def upload(lead, answers, name="answers.csv", **more):
 
 
 def test_the_italian_prompts_are_the_benchmarks_to_the_character():
-    prompts, fields = load_task("wic").prompts, {"lemma": "L", "sentence1": "{{lemma}}", "sentence2": "B"}
+    prompts = load_task("wic").prompts
+    fields = {"lemma": "L", "sentence1": "{{lemma}}", "sentence2": "B"}
     assert preamble(prompts["mcqa-it"], [(fields, "1")]) + prompts["cloze-it"].stem(fields) == (
         "Date due frasi, che contengono un lemma in comune, indica se tale lemma ha o meno lo stesso significato "
         "in entrambe le frasi.\n\nFrase 1: {{lemma}}\nFrase 2: B\nDomanda:La parola 'L' nelle due frasi precedenti ha "
@@ -104,7 +105,9 @@ def test_the_leaderboard_ranks_warns_compares_and_downloads(release, lead):
     upload(lead, dict.fromkeys(range(1, 13), "Other"), name="=same_&|.csv")
     page = words(upload(lead, dict(enumerate(GOLD, 1)), name="perfect.csv"))
     assert page.index("perfect.csv") < page.index("=same")
-    assert page.count("Every answer is") == 1
+    assert page.count("so the accuracy only shows how common that label is") == 1
+    assert page.count("Every answer is right") == 1
+    assert page.count("Every answer is") == 2
     both = "&".join(f"run={run.pk}" for run in Run.objects.all())
     assert "Only A is right on 8, and only B on 0" in words(lead.get(f"{BOARD}compare/?{both}"))
     rows = csv_rows(lead.get(BOARD + "?download=csv").content)
@@ -168,7 +171,8 @@ def test_the_true_labels_beside_the_predictions_are_never_scored_unasked(release
         return words(lead.post(BOARD + "upload/", form, follow=True))
 
     assert "Say which column to score" in send("gpt")
-    send("gpt", column="gpt"), send("y_pred")
+    send("gpt", column="gpt")
+    send("y_pred")
     assert [run.results["metrics"]["accuracy"]["value"] for run in Run.objects.all()] == [3 / 11, 3 / 11]
 
 
