@@ -1,7 +1,5 @@
 """Previewing, importing and undoing as jobs."""
 
-from typing import cast
-
 from django.urls import reverse
 
 from annotate.items.importing import import_file
@@ -14,12 +12,11 @@ from annotate.jobs.stored_forms import (
     Preview,
     PreviewParams,
     PreviewResult,
-    ReportJson,
     UndoParams,
     options_json,
 )
 from annotate.models import Import, Member, Project
-from annotate.reading import ReadError, ReadingOptions, Report
+from annotate.reading import ReadError, ReadingOptions
 from tercet.errors import TercetError
 from tercet.jobs.models import Job
 from tercet.jobs.running import Step, handler
@@ -30,8 +27,8 @@ def preview(project: Project, upload: Upload, options: ReadingOptions) -> Previe
     try:
         report, repeats = import_file(project, upload.path, name=upload.name, options=options, dry_run=True)
     except ReadError as error:
-        return {**_report_json(error.report), "repeats": ""}
-    return {**_report_json(report), "repeats": repeats.name if repeats else ""}
+        return {**error.report.as_json(), "repeats": ""}
+    return {**report.as_json(), "repeats": repeats.name if repeats else ""}
 
 
 def start_preview(project: Project, upload: Upload, options: ReadingOptions) -> Job:
@@ -97,7 +94,7 @@ def _import(step: Step) -> None:
         added = report.items
         message = f"Imported {report.contents}."
     page = reverse("project", args=[project.slug])
-    step.finish(ImportResult(added=added, report=_report_json(report), page=page, message=message))
+    step.finish(ImportResult(added=added, report=report.as_json(), page=page, message=message))
     upload.remove()
 
 
@@ -118,7 +115,3 @@ def _waiting_upload(project: Project, token: str) -> Upload:
             "The upload is gone. Uploads are kept for a day, in a data folder that workers must share."
         )
     return upload
-
-
-def _report_json(report: Report) -> ReportJson:
-    return cast(ReportJson, report.as_json())

@@ -7,6 +7,7 @@ from typing import Literal, TypedDict
 
 from annotate.jobs.starting import JobResult
 from annotate.reading import ReadingOptions
+from annotate.reading.report import ReportJson
 
 
 class OptionsJson(TypedDict):
@@ -20,25 +21,6 @@ class OptionsJson(TypedDict):
     sheet: str
     split: str
     only_new: bool
-
-
-class FindingJson(TypedDict):
-    where: str
-    text: str
-    option: str
-
-
-class ReportJson(TypedDict):
-    """What `Report.as_json` gives."""
-
-    name: str
-    notes: list[str]
-    columns: list[list[str]]  # each heading, what it was taken for, and its first value
-    contents: str
-    item_count: int
-    complete: int
-    errors: list[FindingJson]
-    warnings: list[FindingJson]
 
 
 class Preview(ReportJson):

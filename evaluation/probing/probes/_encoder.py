@@ -29,7 +29,7 @@ class TransformerEncoder:
         self._name = name
         self._model = model
         self._tokenizer = tokenizer
-        self._batcher = Batcher(name, {**details}, shorten="shorter texts")
+        self._batcher = Batcher(name, details, shorten="shorter texts")
 
     def tokenize(self, texts: Sequence[str]) -> Tokenized:
         return tokenize(self._tokenizer, texts, limit=self.details["max_tokens"])
