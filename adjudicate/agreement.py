@@ -32,6 +32,9 @@ class EstimateJson(TypedDict):
     reason: NotRequired[str]
 
 
+AgreementJson = dict[str, EstimateJson]  # by the coefficient's name
+
+
 @dataclass(frozen=True)
 class Estimate:
     """A figure from `n` items, with its 95% interval. Whatever is None has a `reason`."""
@@ -62,29 +65,31 @@ def measure_agreement(
     concerns alpha alone. Intervals come from resampling items.
     """
     voted = sorted((tally, items) for tally, items in tallies.items() if items and sum(tally))
-    n = sum(items for tally, items in voted if sum(tally) > 1)
-    if not n:
-        return dict.fromkeys(
-            _COEFFICIENTS, Estimate(None, reason="No finished item has two votes to compare.")
-        )
+    compared = sum(items for tally, items in voted if sum(tally) > 1)
+    if not compared:
+        undefined = Estimate(None, reason="No finished item has two votes to compare.")
+        return dict.fromkeys(_COEFFICIENTS, undefined)
     counts = np.array([tally for tally, _ in voted], dtype=float)
     weights = np.array([items for _, items in voted], dtype=float)
     draws = np.random.default_rng(seed).multinomial(int(weights.sum()), weights / weights.sum(), size=DRAWS)
     with np.errstate(divide="ignore", invalid="ignore"):
         values = _coefficients(counts, np.vstack([weights, draws]), scale)
-    return {name: estimate(column, n) for name, column in zip(_COEFFICIENTS, values, strict=True)}
+    return {name: estimate(column, compared) for name, column in zip(_COEFFICIENTS, values, strict=True)}
 
 
-def estimate(values: _Array, n: int) -> Estimate:
+def agreement_json(figures: Mapping[str, Estimate]) -> AgreementJson:
+    return {name: figure.as_json() for name, figure in figures.items()}
+
+
+def estimate(values: _Array, items: int) -> Estimate:
     """`values` holds the figure itself and then the figure of each draw."""
     if not np.isfinite(values[0]):
-        return Estimate(
-            None, n=n, reason="Every vote is for one label, so agreement cannot be told from chance."
-        )
-    if n < 2:
-        return Estimate(float(values[0]), n=n, reason="One item gives no interval.")
+        reason = "Every vote is for one label, so agreement cannot be told from chance."
+        return Estimate(None, n=items, reason=reason)
+    if items < 2:
+        return Estimate(float(values[0]), n=items, reason="One item gives no interval.")
     low, high = np.percentile(values[np.isfinite(values)], [2.5, 97.5])
-    return Estimate(float(values[0]), float(low), float(high), n)
+    return Estimate(float(values[0]), float(low), float(high), items)
 
 
 def _coefficients(counts: _Array, weights: _Array, scale: Scale) -> tuple[_Array, ...]:
@@ -92,18 +97,19 @@ def _coefficients(counts: _Array, weights: _Array, scale: Scale) -> tuple[_Array
     voters = counts.sum(axis=1)
     paired = voters > 1
     agreeing = (counts * (counts - 1)).sum(axis=1)[paired] / (voters * (voters - 1))[paired]
-    observed = weights[:, paired] @ agreeing / weights[:, paired].sum(axis=1)
+    paired_weights = weights[:, paired]
+    observed = paired_weights @ agreeing / paired_weights.sum(axis=1)
     shares = counts / voters[:, None]
-    by_chance = (
-        (weights[:, paired] @ shares[paired] / weights[:, paired].sum(axis=1, keepdims=True)) ** 2
-    ).sum(axis=1)
+    paired_label_shares = paired_weights @ shares[paired] / paired_weights.sum(axis=1, keepdims=True)
+    by_chance = (paired_label_shares**2).sum(axis=1)
     # Gwet lets an item with a lone vote count towards how common each label is.
-    by_guessing = (1 - ((weights @ shares / weights.sum(axis=1, keepdims=True)) ** 2).sum(axis=1)) / (
-        counts.shape[1] - 1
-    )
+    label_shares = weights @ shares / weights.sum(axis=1, keepdims=True)
+    labels = counts.shape[1]
+    by_guessing = (1 - (label_shares**2).sum(axis=1)) / (labels - 1)
     kappa = (observed - by_chance) / (1 - by_chance)
     ac1 = (observed - by_guessing) / (1 - by_guessing)
-    return kappa, _alpha(counts[paired], weights[:, paired], scale), ac1, observed
+    alpha = _alpha(counts[paired], paired_weights, scale)
+    return kappa, alpha, ac1, observed
 
 
 def _alpha(counts: _Array, weights: _Array, scale: Scale) -> _Array:
@@ -115,7 +121,8 @@ def _alpha(counts: _Array, weights: _Array, scale: Scale) -> _Array:
     if scale == "nominal":
         distances = 1 - np.eye(labels)
     else:
-        places = totals.cumsum(axis=1) - totals / 2 if scale == "ordinal" else np.arange(labels)[None, :]
-        distances = (places[:, :, None] - places[:, None, :]) ** 2
+        # Where each label lies: at the middle rank of its votes if the scale is ordinal, or else evenly spaced.
+        points = totals.cumsum(axis=1) - totals / 2 if scale == "ordinal" else np.arange(labels)[None, :]
+        distances = (points[:, :, None] - points[:, None, :]) ** 2
     expected = totals[:, :, None] * totals[:, None, :] / (totals.sum(axis=1) - 1)[:, None, None]
     return 1 - (coincidences * distances).sum(axis=(1, 2)) / (expected * distances).sum(axis=(1, 2))

@@ -45,14 +45,8 @@ class ItemSnapshot(NamedTuple):
     @property
     def group(self) -> Group:
         given = Given(self.verdict.status.value, self.verdict.label) if self.verdict.given else None
-        return Group(
-            self.source,
-            self.tally,
-            self.wanted,
-            given,
-            self.first,
-            self.ruling if self.verdict.ruled else None,
-        )
+        ruling = self.ruling if self.verdict.ruled else None
+        return Group(self.source, self.tally, self.wanted, given, self.first, ruling)
 
     def extra_votes(self) -> set[int]:
         """The indexes of the extra votes among `votes`: the last with the labels that `first` lacks.
@@ -71,24 +65,24 @@ class ItemSnapshot(NamedTuple):
 
 
 def imported_snapshots(
-    records: Iterable[ImportedItem], *, task: Task, votes: int | None = None
+    items: Iterable[ImportedItem], *, task: Task, votes: int | None = None
 ) -> Iterator[ItemSnapshot]:
     usual = votes or task.votes
-    if isinstance(records, Reading):
-        ids = records.ids
+    if isinstance(items, Reading):
+        ids = items.ids
     else:
-        records = list(records)
-        ids = {record.id for record in records}
-    for number, record in enumerate(records, 1):
-        group = imported_group(record, task=task, usual=usual)
+        items = list(items)
+        ids = {imported.id for imported in items}
+    for number, imported in enumerate(items, 1):
+        group = imported_group(imported, task=task, usual=usual)
         yield ItemSnapshot(
-            record.id or spare_id(number, ids),
-            record.source,
-            record.split,
-            record.fields,
-            group.tally,
-            group.wanted,
-            group.verdict(task),
+            id=imported.id or spare_id(number, ids),
+            source=imported.source,
+            split=imported.split,
+            fields=imported.fields,
+            tally=group.tally,
+            wanted=group.wanted,
+            verdict=group.verdict(task),
             first=group.first,
-            score=record.score if record.given else task.score(group.tally),
+            score=imported.score if imported.given else task.score(group.tally),
         )

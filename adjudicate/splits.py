@@ -31,7 +31,8 @@ class Homes:
     def add(self, premise: str, split: str, *, exported: bool = True) -> None:
         """The first split that a premise is added with is its home. Add the exported items first."""
         same = sameness(premise)
-        if self._splits.setdefault(same, split) != split and exported:
+        home = self._splits.setdefault(same, split)
+        if exported and home != split:
             self._divided.add(same)
 
     def of(self, premise: str) -> str:
@@ -43,14 +44,12 @@ class Homes:
         return len(self._divided)
 
 
-def at_home(entries: Iterator[ItemSnapshot], homes: Homes, *, task: Task) -> Iterator[ItemSnapshot]:
-    """Give each entry that has no split that of its premise."""
+def at_home(items: Iterator[ItemSnapshot], homes: Homes, *, task: Task) -> Iterator[ItemSnapshot]:
+    """Give each item that has no split that of its premise."""
     if not homes:
-        return entries
+        return items
     premise = task.fields[0].name
-    return (
-        entry if entry.split else entry._replace(split=homes.of(entry.fields[premise])) for entry in entries
-    )
+    return (item if item.split else item._replace(split=homes.of(item.fields[premise])) for item in items)
 
 
 def divided_notes(homes: Homes, *, task: Task) -> list[str]:
@@ -61,8 +60,9 @@ def divided_notes(homes: Homes, *, task: Task) -> list[str]:
 
 
 def in_usual_order(splits: Iterable[str]) -> list[str]:
-    usual = ["train", "validation", "dev", "test"]
-    return sorted(splits, key=lambda split: (usual.index(split) if split in usual else len(usual), split))
+    """Train, validation, dev and test, and then any others by name."""
+    rank = {"train": 0, "validation": 1, "dev": 2, "test": 3}
+    return sorted(splits, key=lambda split: (rank.get(split, len(rank)), split))
 
 
 def parse_shares(text: str) -> list[tuple[str, float]]:
@@ -75,11 +75,9 @@ def parse_shares(text: str) -> list[tuple[str, float]]:
         raise TercetError(refusal.problem.text) from None
     total = sum(shares.values())
     stray = re.sub(pattern, "", text).strip(",; ")
-    if (
-        stray
-        or len(shares) < len(pairs)
-        or not any(math.isclose(total, whole, rel_tol=0.011) for whole in (1, 100))
-    ):
+    named_twice = len(shares) < len(pairs)
+    adds_up = any(math.isclose(total, whole, rel_tol=0.011) for whole in (1, 100))
+    if stray or named_twice or not adds_up:
         raise TercetError(
             f"{quote(text)} does not divide a set. Name each split once, adding up to 100: {EXAMPLE}"
         )
@@ -111,10 +109,13 @@ def assign_splits(items: Iterable[tuple[int, Hashable, str]], *, shares: Shares,
     chosen = {}
     for group in groups:
         labels = unplaced[group]
-        chosen[group] = (
-            homes.get(group) or min(shares, key=lambda s: _fullness(labels, placed[s[0]], totals, s[1]))[0]
-        )
-        placed[chosen[group]].update(labels)
+        if group in homes:
+            split = homes[group]
+        else:
+            fullness = {name: _fullness(labels, placed[name], totals, share) for name, share in shares}
+            split = min(fullness, key=fullness.__getitem__)
+        chosen[group] = split
+        placed[split].update(labels)
     return chosen
 
 

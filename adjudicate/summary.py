@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
-from adjudicate.agreement import Estimate, measure_agreement
+from adjudicate.agreement import AgreementJson, Estimate, agreement_json, measure_agreement
 from adjudicate.verdicts import Status, Verdict, decide
 from annotate.imported import Given, ImportedItem
 from annotate.tasks import Task
@@ -34,10 +34,31 @@ class Group(NamedTuple):
 
     def compared(self, task: Task) -> tuple[int, ...]:
         """The votes that agreement is measured on. Extra ones would inflate it, as only disputes get them."""
-        tally = self.first or (self.tally if sum(self.tally) >= self.wanted else (0,) * len(self.tally))
-        return tuple(
-            votes for votes, label in zip(tally, task.labels, strict=True) if label.side or not task.outcomes
-        )
+        if self.first:
+            tally = self.first
+        elif sum(self.tally) >= self.wanted:
+            tally = self.tally
+        else:
+            tally = (0,) * len(self.tally)
+        if not task.outcomes:
+            return tally
+        # "Cannot decide" is on no side of a graded task, and is no point on its scale.
+        return tuple(votes for votes, label in zip(tally, task.labels, strict=True) if label.side)
+
+
+class SummaryJson(TypedDict):
+    """What `stats --json` prints."""
+
+    items: int
+    gold: int
+    majority: int
+    undecided: int
+    pending: int
+    given: int
+    votes: int
+    labels: dict[str, int]
+    sources: dict[str, dict[str, int]]
+    agreement: AgreementJson
 
 
 @dataclass(frozen=True)
@@ -68,20 +89,23 @@ class Summary:
     def labels(self) -> dict[str, int]:
         return {name: self.outcomes[name] for name in self.task.judged.label_names}
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> SummaryJson:
         return {
             "items": self.items,
-            **{status.value: self.statuses[status] for status in Status},
+            "gold": self.statuses[Status.GOLD],
+            "majority": self.statuses[Status.MAJORITY],
+            "undecided": self.statuses[Status.UNDECIDED],
+            "pending": self.statuses[Status.PENDING],
             "given": self.given,
             "votes": self.votes,
             "labels": self.labels,
             "sources": {source: dict(sorted(row.items())) for source, row in self.sources.items()},
-            "agreement": {name: estimate.as_json() for name, estimate in self.agreement.items()},
+            "agreement": agreement_json(self.agreement),
         }
 
     def lines(self) -> Iterator[str]:
-        counts = {"Items": self.items, **{s.value.capitalize(): self.statuses[s] for s in Status}}
-        for name, count in [*counts.items(), ("Votes", self.votes), *self.labels.items()]:
+        by_status = [(status.value.capitalize(), self.statuses[status]) for status in Status]
+        for name, count in [("Items", self.items), *by_status, ("Votes", self.votes), *self.labels.items()]:
             yield f"{name:22}{count:>9,}"
         for name, figure in self.agreement.items():
             value = "undefined" if figure.value is None else f"{figure.value:.6f}"
@@ -93,32 +117,41 @@ def summarise(groups: Mapping[Group, int], *, task: Task) -> Summary:
     statuses: Counter[Status] = Counter()
     compared: Counter[tuple[int, ...]] = Counter()
     sources: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    votes = 0
+    votes_missing = 0
+    given = 0
     for group, items in groups.items():
         verdict = group.verdict(task)
-        compared[group.compared(task)] += items
         statuses[verdict.status] += items
         if verdict.status is not Status.PENDING:
             sources[group.source][verdict.label_name(task)] += items
+        tally = group.compared(task)
+        if sum(tally) > 1:
+            compared[tally] += items
+        votes += sum(group.tally) * items
+        if group.given:
+            given += items
+        else:
+            votes_missing += (group.wanted - sum(group.tally)) * items
     return Summary(
         task=task,
         groups=groups,
         statuses=statuses,
-        votes=sum(sum(group.tally) * items for group, items in groups.items()),
-        votes_missing=sum((g.wanted - sum(g.tally)) * items for g, items in groups.items() if not g.given),
-        given=sum(items for group, items in groups.items() if group.given),
+        votes=votes,
+        votes_missing=votes_missing,
+        given=given,
         sources=dict(sorted(sources.items())),
-        agreement=measure_agreement(
-            {tally: n for tally, n in compared.items() if sum(tally) > 1}, scale=task.scale
-        ),
+        agreement=measure_agreement(compared, scale=task.scale),
     )
 
 
-def imported_group(record: ImportedItem, *, task: Task, usual: int) -> Group:
+def imported_group(item: ImportedItem, *, task: Task, usual: int) -> Group:
     """`usual` is the number of votes that an item wants unless it had extra ones."""
-    wanted = usual + record.extra_votes
-    return Group(record.source, record.tally(task), wanted, record.given, record.first_tally(task))
+    wanted = usual + item.extra_votes
+    return Group(item.source, item.tally(task), wanted, item.given, item.first_tally(task))
 
 
 def summarise_records(records: Iterable[ImportedItem], *, task: Task, votes: int | None = None) -> Summary:
     usual = votes or task.votes
-    return summarise(Counter(imported_group(record, task=task, usual=usual) for record in records), task=task)
+    groups = Counter(imported_group(item, task=task, usual=usual) for item in records)
+    return summarise(groups, task=task)

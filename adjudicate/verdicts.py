@@ -17,7 +17,7 @@ class Status(StrEnum):
 
 class Verdict(NamedTuple):
     status: Status
-    label: int | None = None  # its place among the task's labels
+    label: int | None = None  # its index among the task's labels
     given: bool = False  # stated by an imported file, with no votes behind it
     ruled: bool = False  # a reviewer's label stands in for the votes', as an export may ask
 
@@ -43,14 +43,16 @@ def decide(
     """
     if given:
         return Verdict(Status(given.status), given.label, given=True)
-    total, support = sum(tally), max(tally)
+    total = sum(tally)
+    support = max(tally)
     if total < wanted:
         return Verdict(Status.PENDING)
     if sides:
         taken = {side for side, votes in zip(sides, tally, strict=True) if votes}
         if len(taken) > 1 or None in taken:
             return Verdict(Status.UNDECIDED)
-        return Verdict(Status.GOLD if support == total else Status.MAJORITY, taken.pop())
+        status = Status.GOLD if support == total else Status.MAJORITY
+        return Verdict(status, taken.pop())
     if support == total:
         return Verdict(Status.GOLD, tally.index(support))
     if 2 * support > total:

@@ -1,7 +1,7 @@
 """Items with their votes and verdicts, and the figures on them all."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TypedDict
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -11,8 +11,10 @@ from rest_framework.response import Response
 from adjudicate.items.live import item_snapshots, project_summary
 from adjudicate.items.replacements import links_of
 from adjudicate.items.searching import STATUSES, find_items
+from adjudicate.snapshots import VoteSnapshot
 from annotate.api.base import Choice, ProjectView, optional_text, valid
 from annotate.models import Item
+from annotate.tasks import Fields, Task
 from tercet.base.text import quote, suggest
 from tercet.errors import TercetError
 
@@ -54,6 +56,30 @@ class _Item(serializers.Serializer):
     )
 
 
+class _VoteJson(TypedDict):
+    voter: str
+    label: str
+    by_author: bool
+    counted: bool
+    time: str
+
+
+class _ItemJson(TypedDict):
+    id: str
+    number: int
+    fields: Fields
+    source: str
+    split: str
+    status: str
+    label: str | None
+    score: float | None
+    ruling: str | None
+    wanted: int
+    votes: list[_VoteJson]
+    replaces: str | None
+    replaced_by: str | None
+
+
 class Estimate(serializers.Serializer):
     value = serializers.FloatField(allow_null=True)
     low = serializers.FloatField(allow_null=True, required=False)
@@ -85,29 +111,62 @@ class Items(ProjectView):
     @extend_schema(parameters=[_Filter], responses=_Item(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """List items, in import order"""
-        filters, task = valid(_Filter, request.query_params), self.project.task.judged
-        label = task.find_label(name) if (name := filters.pop("label")) else None
-        if name and label is None:
-            raise TercetError(f"{quote(name)} is not a label. {suggest(name, task.label_names)}")
-        items = find_items(self.project, label=label, ids=filters.pop("id"), **filters)
+        filters = valid(_Filter, request.query_params)
+        items = find_items(
+            self.project,
+            q=filters["q"],
+            status=filters.get("status", ""),
+            label=_find_label(self.project.task.judged, filters["label"]),
+            source=filters["source"],
+            ids=filters["id"],
+        )
         return self.paged(
             items.values_list("pk", flat=True), lambda page: _Item(list(self._describe(page)), many=True).data
         )
 
-    def _describe(self, page: list[int]) -> Iterator[dict[str, Any]]:
-        votes, outcomes = self.project.task.label_names, dict(enumerate(self.project.task.judged.label_names))
+    def _describe(self, page: list[int]) -> Iterator[_ItemJson]:
+        task = self.project.task
         items = Item.objects.filter(pk__in=page)
         links = links_of(items)
-        for pk, number, entry in item_snapshots(self.project, items, with_votes=True):
-            named = {
+        for pk, number, item in item_snapshots(self.project, items, with_votes=True):
+            yield {
+                "id": item.id,
                 "number": number,
-                **links[pk]._asdict(),
-                "status": entry.verdict.status.value,
-                "label": outcomes.get(entry.verdict.label),  # type: ignore[arg-type]
-                "ruling": outcomes.get(entry.ruling),  # type: ignore[arg-type]
-                "votes": [ballot._asdict() | {"label": votes[ballot.label]} for ballot in entry.votes],
+                "fields": item.fields,
+                "source": item.source,
+                "split": item.split,
+                "status": item.verdict.status.value,
+                "label": _label_name(task.judged, item.verdict.label),
+                "score": item.score,
+                "ruling": _label_name(task.judged, item.ruling),
+                "wanted": item.wanted,
+                "votes": [_vote_json(vote, task) for vote in item.votes],
+                "replaces": links[pk].replaces,
+                "replaced_by": links[pk].replaced_by,
             }
-            yield entry._asdict() | named
+
+
+def _find_label(task: Task, label_name: str) -> int | None:
+    if not label_name:
+        return None
+    label = task.find_label(label_name)
+    if label is None:
+        raise TercetError(f"{quote(label_name)} is not a label. {suggest(label_name, task.label_names)}")
+    return label
+
+
+def _label_name(task: Task, label: int | None) -> str | None:
+    return None if label is None else task.label_names[label]
+
+
+def _vote_json(vote: VoteSnapshot, task: Task) -> _VoteJson:
+    return {
+        "voter": vote.voter,
+        "label": task.label_names[vote.label],
+        "by_author": vote.by_author,
+        "counted": vote.counted,
+        "time": vote.time,
+    }
 
 
 class Stats(ProjectView):

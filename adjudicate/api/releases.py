@@ -59,7 +59,7 @@ class Releases(ProjectView):
         if data["dry_run"]:
             job = start_release_preview(self.project, splits=data["splits"], seed=data.get("seed"))
         else:
-            job = start_release(self.project, shares=shares, seed=data.get("seed"))
+            job = start_release(self.project, shares=shares, seed=data.get("seed"), by=self.member)
         return started(job, self.member)
 
 

@@ -15,7 +15,8 @@ class Segment(NamedTuple):
 def stacked(parts: Sequence[tuple[str, str, int]]) -> list[Segment]:
     """Each part is a name, a style and a count."""
     total = sum(size for *_, size in parts) or 1
-    segments, before = [], 0
+    segments = []
+    before = 0
     for name, style, size in parts:
         segments.append(Segment(name, style, size, f"{before / total:.3%}", f"{size / total:.3%}"))
         before += size

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import yaml
 
 from adjudicate.exports.dataset import Dataset
+from adjudicate.snapshots import VoteSnapshot
 from adjudicate.summary import COEFFICIENT_TITLES, Summary
 from adjudicate.verdicts import Status
 from annotate.tasks import UNDECIDED
@@ -35,23 +37,34 @@ class SplitFacts(NamedTuple):
     summary: Summary
 
 
+@dataclass
+class Origins:
+    """Where a dataset's votes came from."""
+
+    cast_here: int = 0
+    imported: int = 0
+    by_author: int = 0
+
+    def add(self, vote: VoteSnapshot) -> None:
+        if vote.counted and vote.time:
+            self.cast_here += 1
+        elif vote.counted:
+            self.imported += 1
+        if vote.by_author:
+            self.by_author += 1
+
+
 def write_card(
     dataset: Dataset,
     *,
     summary: Summary,
     columns: dict[str, type],
     splits: list[SplitFacts],
-    origins: Counter[str],
+    origins: Origins,
 ) -> str:
-    """`origins` counts the votes cast "here", those "imported", and those by an "author"."""
     sections = [
         f"# {escape_markdown(dataset.title)}",
-        f"{counted(summary.items, 'item')}. Task: {escape_markdown(dataset.task.title or dataset.task.name)}. "
-        + (
-            f"This is {'the gold part of ' * dataset.only_gold}release {dataset.release}."
-            if dataset.release
-            else "This is a live project, not a release."
-        ),
+        _opening(dataset, summary),
         *_written(dataset, "purpose"),
         *_contents(summary, splits),
         *map(escape_markdown, dataset.notes),
@@ -66,6 +79,15 @@ def write_card(
     return f"---\n{_metadata(dataset, columns, splits)}---\n\n" + "\n\n".join(sections) + "\n"
 
 
+def _opening(dataset: Dataset, summary: Summary) -> str:
+    task = escape_markdown(dataset.task.title or dataset.task.name)
+    contents = f"{counted(summary.items, 'item')}. Task: {task}."
+    if not dataset.release:
+        return f"{contents} This is a live project, not a release."
+    part = "the gold part of " if dataset.only_gold else ""
+    return f"{contents} This is {part}release {dataset.release}."
+
+
 def _metadata(dataset: Dataset, columns: dict[str, type], splits: list[SplitFacts]) -> str:
     licence = dataset.written.get("licence", "")
     metadata = {
@@ -76,14 +98,15 @@ def _metadata(dataset: Dataset, columns: dict[str, type], splits: list[SplitFact
         "dataset_info": {
             "features": [{"name": heading, "dtype": _DTYPES[kind]} for heading, kind in columns.items()],
             "splits": [
-                {"name": s.name, "num_bytes": s.size, "num_examples": s.summary.items} for s in splits
+                {"name": split.name, "num_bytes": split.size, "num_examples": split.summary.items}
+                for split in splits
             ],
             "dataset_size": sum(split.size for split in splits),
         },
         "configs": [
             {
                 "config_name": "default",
-                "data_files": [{"split": s.name, "path": f"data/{s.name}-*"} for s in splits],
+                "data_files": [{"split": split.name, "path": f"data/{split.name}-*"} for split in splits],
             }
         ],
     }
@@ -97,7 +120,9 @@ def _written(dataset: Dataset, topic: str) -> list[str]:
 
 def _contents(summary: Summary, splits: list[SplitFacts]) -> Iterator[str]:
     gold = summary.statuses[Status.GOLD]
-    names = [*summary.task.judged.label_names, *([UNDECIDED] if summary.statuses[Status.UNDECIDED] else [])]
+    names = list(summary.task.judged.label_names)
+    if summary.statuses[Status.UNDECIDED]:
+        names.append(UNDECIDED)
 
     def row(title: str, labels: Counter[str]) -> list[object]:
         return [title, *(labels[name] for name in names), labels.total()]
@@ -112,44 +137,49 @@ def _contents(summary: Summary, splits: list[SplitFacts]) -> Iterator[str]:
         ranked = sorted(summary.sources.items(), key=lambda pair: -pair[1].total())
         rows = [row(source or "No source", labels) for source, labels in ranked[:_SOURCES_SHOWN]]
         if rest := ranked[_SOURCES_SHOWN:]:
-            rows.append(row(f"{len(rest):,} smaller sources", sum((labels for _, labels in rest), Counter())))
+            together: Counter[str] = sum((labels for _, labels in rest), Counter())
+            rows.append(row(f"{len(rest):,} smaller sources", together))
         yield markdown_table(["Source", *names, "Items"], rows)
 
 
-def _procedure(dataset: Dataset, summary: Summary, origins: Counter[str]) -> Iterator[str]:
+def _procedure(dataset: Dataset, summary: Summary, origins: Origins) -> Iterator[str]:
     task = dataset.task
+    account = dataset.account
     yield "## How the labels were made"
     meanings = [", ".join(filter(None, [label.title, label.explanation])) for label in task.labels]
     yield markdown_table(["Label", task.question or "Meaning"], zip(task.label_names, meanings, strict=True))
-    if voted := summary.items - summary.given:
+    voted = summary.items - summary.given
+    if voted:
         yield (
             f"{counted(voted, 'item has', 'items have')} {counted(dataset.wanted, 'vote')} each. {_RULES[task.rule]} "
             f"Otherwise it is {UNDECIDED}. The `votes_` columns count the votes for each label."
         )
         yield (
-            f"Of the {summary.votes:,} votes, {origins['here']:,} were cast in Tercet by people who saw the texts "
-            f"and the manual, and {origins['imported']:,} were imported from files. {origins['author']:,} are "
+            f"Of the {summary.votes:,} votes, {origins.cast_here:,} were cast in Tercet by people who saw the texts "
+            f"and the manual, and {origins.imported:,} were imported from files. {origins.by_author:,} are "
             "marked as the label that the item's author intended."
         )
     if summary.given:
         yield f"{counted(summary.given, 'item was', 'items were')} imported with a final label and no votes."
     if dataset.leads_voted:
         yield "Leads or reviewers, who could see the other votes, were allowed to cast counted votes."
-    if topped_up := sum(items for group, items in summary.groups.items() if group.first):
+    topped_up = sum(items for group, items in summary.groups.items() if group.first)
+    if topped_up:
         yield f"{counted(topped_up, 'item')} had extra votes, which count in the label but not in agreement."
-    if ruled := sum(items for group, items in summary.groups.items() if group.ruling is not None):
+    ruled = sum(items for group, items in summary.groups.items() if group.ruling is not None)
+    if ruled:
         yield f"On {counted(ruled, 'item')} a reviewer's ruling replaces the votes' label. None of them is gold."
-    if dataset.set_aside:
-        yield f"The lead set aside {counted(dataset.set_aside, 'vote')}, which count nowhere."
-    if dataset.excluded:
-        yield f"Reviewers excluded or replaced {counted(dataset.excluded, 'item')}."
-    if dataset.votes_left_out:
+    if account.set_aside:
+        yield f"The lead set aside {counted(account.set_aside, 'vote')}, which count nowhere."
+    if account.excluded:
+        yield f"Reviewers excluded or replaced {counted(account.excluded, 'item')}."
+    if account.votes_left_out:
         yield (
-            f"The imported files had {counted(dataset.votes_left_out, 'more vote')}. Only the first "
+            f"The imported files had {counted(account.votes_left_out, 'more vote')}. Only the first "
             f"{dataset.wanted} of each item were imported."
         )
-    if dataset.stranded:
-        yield f"Left out: {counted(dataset.stranded, 'item')} short of votes whose answer the manual shows."
+    if account.stranded:
+        yield f"Left out: {counted(account.stranded, 'item')} short of votes whose answer the manual shows."
     if dataset.pending:
         yield f"Left out: {counted(dataset.pending, 'item')} still short of votes."
     if dataset.only_gold:
@@ -162,18 +192,17 @@ def _procedure(dataset: Dataset, summary: Summary, origins: Counter[str]) -> Ite
 def _agreement(summary: Summary) -> Iterator[str]:
     if not summary.votes:
         return
+    rows = []
+    for name, figure in summary.agreement.items():
+        value = "undefined" if figure.value is None else f"{figure.value:.3f}"
+        rows.append([COEFFICIENT_TITLES[name], value, figure.interval, figure.n])
     yield "## Agreement"
-    yield markdown_table(
-        ["Figure", "Value", "95% interval", "Items"],
-        (
-            [COEFFICIENT_TITLES[name], "undefined" if f.value is None else f"{f.value:.3f}", f.interval, f.n]
-            for name, f in summary.agreement.items()
-        ),
-    )
+    yield markdown_table(["Figure", "Value", "95% interval", "Items"], rows)
 
 
 def _audit(dataset: Dataset) -> Iterator[str]:
-    if not (audit := dataset.audit):
+    audit = dataset.account.audit
+    if not audit:
         return
     text = escape_markdown(dataset.task.fields[-1].heading.lower())
     yield "## Audit"
@@ -184,32 +213,29 @@ def _audit(dataset: Dataset) -> Iterator[str]:
             f"From the {text} alone, a cross-validated word model guesses {audit['accuracy']:.1%} of the labels. "
             f"Always giving the commonest label gets {audit['commonest']:.1%}."
         )
-    yield markdown_table(
-        ["Label", "Mean words", "Share also in the other text", "Words that give it away"],
-        (
-            [
-                row["label"],
-                f"{row['length']:.1f}",
-                f"{row['overlap']:.0%}",
-                ", ".join(w["word"] for w in row["words"]),
-            ]
-            for row in audit["labels"]
-        ),
-    )
-    if sources := [row for row in audit["by_source"] if row["accuracy"] is not None]:
-        rows = (
-            [row["name"], row["count"], f"{row['accuracy']:.1%}", f"{row['commonest']:.1%}"]
-            for row in sources
-        )
-        yield markdown_table(["Source", "Items", "Guessed", "Commonest label"], rows)
+    by_label = []
+    for row in audit["labels"]:
+        words = ", ".join(give_away["word"] for give_away in row["words"])
+        by_label.append([row["label"], f"{row['length']:.1f}", f"{row['overlap']:.0%}", words])
+    headings = ["Label", "Mean words", "Share also in the other text", "Words that give it away"]
+    yield markdown_table(headings, by_label)
+    by_source = [
+        [source["name"], source["count"], f"{source['accuracy']:.1%}", f"{source['commonest']:.1%}"]
+        for source in audit["by_source"]
+        if source["accuracy"] is not None
+    ]
+    if by_source:
+        yield markdown_table(["Source", "Items", "Guessed", "Commonest label"], by_source)
     yield f"Near-duplicates of another item: {audit['near_duplicates']:,}."
 
 
 def _models(dataset: Dataset) -> Iterator[str]:
     used = {result["Prompt"] for result in dataset.results}
-    language = dataset.language.partition("-")[0]
+    language = dataset.language.partition("-")[0] or "en"
     prompts = {
-        name: p for name, p in dataset.prompts.items() if name in used or p.language in ("", language or "en")
+        name: prompt
+        for name, prompt in dataset.prompts.items()
+        if name in used or prompt.language in ("", language)
     }
     if prompts:
         yield "## Prompts"

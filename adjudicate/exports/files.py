@@ -6,9 +6,9 @@ import json
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
-from adjudicate.exports.rows import Sheet
+from adjudicate.exports.rows import Row, Sheet
 from tercet.base.text import is_formula
 from tercet.errors import TercetError
 
@@ -26,7 +26,8 @@ def write_sheet(file: BinaryIO, sheet: Sheet, *, ending: str, exact: bool = Fals
     if ending == ".xlsx":
         _write_xlsx(file, sheet)
     elif ending == ".jsonl":
-        write_json_lines(file, ({heading: row[heading] for heading in sheet.columns} for row in sheet.rows))
+        rows = ({heading: row[heading] for heading in sheet.columns} for row in sheet.rows)
+        write_json_lines(file, rows)
     else:
         write_parquet(file, sheet)
     return 0
@@ -40,7 +41,8 @@ def write_csv(file: BinaryIO, sheet: Sheet, *, exact: bool = False, bom: bool = 
     )
     guarded = 0
     for row in sheet.rows:
-        for heading in () if exact else [heading for heading, cell in row.items() if is_formula(cell)]:
+        formulas = [] if exact else [heading for heading, cell in row.items() if is_formula(cell)]
+        for heading in formulas:
             guarded += 1
             row[heading] = f"'{row[heading]}"
             for offset in sheet.offsets.get(heading, ()):
@@ -50,7 +52,7 @@ def write_csv(file: BinaryIO, sheet: Sheet, *, exact: bool = False, bom: bool = 
     return guarded
 
 
-def write_json_lines(file: BinaryIO, rows: Iterable[dict[str, Any]]) -> None:
+def write_json_lines(file: BinaryIO, rows: Iterable[Row]) -> None:
     for row in rows:
         line = json.dumps(row, ensure_ascii=False)
         # JSON allows these three unescaped, but many readers of lines break at them.
@@ -65,10 +67,12 @@ def write_parquet(file: BinaryIO, sheet: Sheet) -> int:
 
     types = {str: pa.string(), int: pa.int64(), float: pa.float64(), bool: pa.bool_()}
     schema = pa.schema({heading: types[kind] for heading, kind in sheet.columns.items()})
-    rows, size = iter(sheet.rows), 0
+    rows = iter(sheet.rows)
+    size = 0
     with pq.ParquetWriter(file, schema) as writer:
         while batch := list(islice(rows, 10_000)):
-            writer.write_table(table := pa.Table.from_pylist(batch, schema))
+            table = pa.Table.from_pylist(batch, schema)
+            writer.write_table(table)
             size += table.nbytes
     return size
 
@@ -77,7 +81,8 @@ def _write_xlsx(file: BinaryIO, sheet: Sheet) -> None:
     import xlsxwriter
 
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        page, as_text = book.add_worksheet(), book.add_format({"num_format": "@"})
+        page = book.add_worksheet()
+        as_text = book.add_format({"num_format": "@"})
         page.freeze_panes(1, 0)
         page.set_column(0, len(sheet.columns) - 1, 24, as_text)
         for column, heading in enumerate(sheet.columns):

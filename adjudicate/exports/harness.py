@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, NotRequired, TypedDict
 
 import yaml
 
 from adjudicate.exports.dataset import Dataset
 from adjudicate.exports.files import write_json_lines
+from adjudicate.exports.rows import Row
 from adjudicate.snapshots import DEFAULT_SPLIT
 from adjudicate.splits import in_usual_order
 from annotate.tasks import Prompt
@@ -35,6 +36,35 @@ def splits(**_):
 '''
 
 
+class _Metric(TypedDict):
+    metric: str
+    aggregation: str
+    higher_is_better: bool
+
+
+class _ShotSettings(TypedDict):
+    sampler: str
+    samples: NotRequired[list[Row]]
+
+
+class _TaskFile(TypedDict):
+    """The settings of one task, under the harness's own keys."""
+
+    task: str
+    output_type: str
+    test_split: str
+    description: str
+    doc_to_text: str
+    doc_to_target: str
+    doc_to_choice: list[str]
+    metric_list: list[_Metric]
+    metadata: dict[str, str]
+    num_fewshot: NotRequired[int]
+    training_split: NotRequired[str]
+    fewshot_split: NotRequired[str]
+    fewshot_config: NotRequired[_ShotSettings]
+
+
 class SplitRoles(NamedTuple):
     tested: str
     shots: str  # empty if the tasks take none
@@ -43,7 +73,8 @@ class SplitRoles(NamedTuple):
     def among(splits: list[str]) -> "SplitRoles":
         """Shots come from the train split, unless that is the only one and so the one tested on."""
         tested = DEFAULT_SPLIT if DEFAULT_SPLIT in splits else splits[-1]
-        return SplitRoles(tested, "train" if "train" in splits and tested != "train" else "")
+        has_shots = "train" in splits and tested != "train"
+        return SplitRoles(tested, shots="train" if has_shots else "")
 
     def notes(self) -> Iterator[str]:
         if self.tested != DEFAULT_SPLIT:
@@ -62,9 +93,8 @@ def write_tasks(folder: Path, dataset: Dataset) -> tuple[list[str], SplitRoles]:
     dataset = replace(dataset, prompts=prompts)
     if not dataset.prompts:
         raise TercetError("This task has no prompt. Write one under Models, and export again.")
-    splits = in_usual_order(
-        {e.split or DEFAULT_SPLIT for e in dataset.snapshots() if e.verdict.label is not None}
-    )
+    decided = (item for item in dataset.snapshots() if item.verdict.label is not None)
+    splits = in_usual_order({item.split or DEFAULT_SPLIT for item in decided})
     if not splits:
         raise TercetError("Every item is undecided, so there is nothing to score a model on.")
     (folder / "data").mkdir()
@@ -75,26 +105,26 @@ def write_tasks(folder: Path, dataset: Dataset) -> tuple[list[str], SplitRoles]:
     roles = SplitRoles.among(splits)
     names = []
     for prompt_name, prompt in dataset.prompts.items():
-        names.append(name := f"{dataset.name}_{prompt_name}".replace("-", "_"))
-        settings = yaml.safe_dump(
-            _task(dataset, name, prompt_name, prompt, roles), sort_keys=False, allow_unicode=True
-        )
+        name = f"{dataset.name}_{prompt_name}".replace("-", "_")
+        names.append(name)
+        task = _task(dataset, name, prompt_name, prompt, roles)
+        settings = yaml.safe_dump(task, sort_keys=False, allow_unicode=True)
         (folder / f"{name}.yaml").write_text(
             f"{settings}custom_dataset: !function load.splits\n", encoding="utf-8"
         )
     return names, roles
 
 
-def _documents(dataset: Dataset, split: str) -> Iterator[dict[str, Any]]:
-    for entry in dataset.snapshots():
-        if (entry.split or DEFAULT_SPLIT) == split and entry.verdict.label is not None:
+def _documents(dataset: Dataset, split: str) -> Iterator[Row]:
+    for item in dataset.snapshots():
+        if (item.split or DEFAULT_SPLIT) == split and item.verdict.label is not None:
             # Each prompt is filled in here, so that no text of ours passes through the harness's Jinja.
-            stems = {f"prompt:{name}": prompt.stem(entry.fields) for name, prompt in dataset.prompts.items()}
-            yield {"id": entry.id, "split": split, **entry.fields, "label": entry.verdict.label, **stems}
+            stems = {f"prompt:{name}": prompt.stem(item.fields) for name, prompt in dataset.prompts.items()}
+            yield {"id": item.id, "split": split, **item.fields, "label": item.verdict.label, **stems}
 
 
-def _task(dataset: Dataset, name: str, prompt_name: str, prompt: Prompt, roles: SplitRoles) -> dict[str, Any]:
-    task: dict[str, Any] = {
+def _task(dataset: Dataset, name: str, prompt_name: str, prompt: Prompt, roles: SplitRoles) -> _TaskFile:
+    task: _TaskFile = {
         "task": name,
         "output_type": "multiple_choice",
         "test_split": roles.tested,
@@ -103,15 +133,17 @@ def _task(dataset: Dataset, name: str, prompt_name: str, prompt: Prompt, roles: 
         "doc_to_target": "label",
         "doc_to_choice": [prompt.choices[label] for label in dataset.task.judged.label_names],
         "metric_list": [
-            {"metric": m, "aggregation": "mean", "higher_is_better": True} for m in ("acc", "acc_norm")
+            {"metric": "acc", "aggregation": "mean", "higher_is_better": True},
+            {"metric": "acc_norm", "aggregation": "mean", "higher_is_better": True},
         ],
         "metadata": {"version": dataset.release or "live"},
     }
-    if not roles.shots:
+    if roles.shots:
+        task["training_split"] = roles.shots
+        task["fewshot_split"] = roles.shots
+        task["fewshot_config"] = {"sampler": "first_n"}
+    else:
         # Given no split, the harness takes shots from the tested one. It lets no option override a 0.
-        return task | {"num_fewshot": 0, "fewshot_config": {"sampler": "first_n", "samples": []}}
-    return task | {
-        "training_split": roles.shots,
-        "fewshot_split": roles.shots,
-        "fewshot_config": {"sampler": "first_n"},
-    }
+        task["num_fewshot"] = 0
+        task["fewshot_config"] = {"sampler": "first_n", "samples": []}
+    return task

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from adjudicate.exports.card import WRITTEN
 from adjudicate.exports.dataset import Dataset
@@ -23,10 +24,20 @@ TABLES = ("gold", "votes")
 FORMATS = (*TABLES, "hf", "lm-eval")
 
 
+class Exported(NamedTuple):
+    notes: list[str]  # all that the user should be told
+    guarded: int  # CSV cells that got an apostrophe
+
+
 def export(
     dataset: Dataset, path: Path, *, format: str = "gold", exact: bool = False, only_gold: bool = False
 ) -> list[str]:
-    """Write a file, or for `hf` and `lm-eval` a folder or a .zip. Returns what the user should be told."""
+    """`write_export`, for a caller that needs only the notes."""
+    return write_export(dataset, path, format=format, exact=exact, only_gold=only_gold).notes
+
+
+def write_export(dataset: Dataset, path: Path, *, format: str, exact: bool, only_gold: bool) -> Exported:
+    """Write a file, or for `hf` and `lm-eval` a folder or a .zip."""
     ending = path.suffix.lower()
     _check_target(path, format)
     statuses = dataset.summary.statuses
@@ -39,20 +50,22 @@ def export(
             f"Imported as final, and so with no votes to write: {counted(dataset.summary.given, 'item')}."
         )
     if only_gold:
-        dataset = replace(dataset, only_gold=True, snapshots=partial(_gold_entries, dataset))
+        dataset = replace(dataset, only_gold=True, snapshots=partial(_gold_items, dataset))
+    guarded = 0
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".tercet-") as scratch:
         draft = Path(scratch) / "draft"
         if format in TABLES:
             sheet = _sheet(dataset, format, ending)
             with draft.open("wb") as file:
-                notes += guard_notes(write_sheet(file, sheet, ending=ending, exact=exact))
+                guarded = write_sheet(file, sheet, ending=ending, exact=exact)
+            notes += guard_notes(guarded)
         else:
             draft.mkdir()
             notes += _write_folder(draft, dataset, format, path)
             if ending == ".zip":
                 draft = Path(shutil.make_archive(str(draft), "zip", draft))
         _put_in_place(draft, path)
-    return notes
+    return Exported(notes, guarded)
 
 
 def _sheet(dataset: Dataset, format: str, ending: str) -> Sheet:
@@ -68,7 +81,8 @@ def _sheet(dataset: Dataset, format: str, ending: str) -> Sheet:
 
 
 def counts_note(dataset: Dataset, items: int) -> str:
-    not_gold = f" and {rest:,} not gold" if (rest := dataset.summary.finished - items) else ""
+    rest = dataset.summary.finished - items
+    not_gold = f" and {rest:,} not gold" if rest else ""
     return f"Wrote {counted(items, 'item')}; left out {dataset.pending:,} pending{not_gold}."
 
 
@@ -80,24 +94,25 @@ def guard_notes(guarded: int) -> list[str]:
     return [note] if guarded else []
 
 
-def _gold_entries(dataset: Dataset) -> Iterator[ItemSnapshot]:
-    return (entry for entry in dataset.snapshots() if entry.verdict.status is Status.GOLD)
+def _gold_items(dataset: Dataset) -> Iterator[ItemSnapshot]:
+    return (item for item in dataset.snapshots() if item.verdict.status is Status.GOLD)
 
 
 def _write_folder(folder: Path, dataset: Dataset, format: str, path: Path) -> list[str]:
     if format == "hf":
         write_repository(folder, dataset)
         unsaid = [topic for topic in WRITTEN if not dataset.written.get(topic)]
-        return [f"The card does not state: {', '.join(unsaid)}. See the Export page, or: tercet card"] * bool(
-            unsaid
-        )
+        if not unsaid:
+            return []
+        return [f"The card does not state: {', '.join(unsaid)}. See the Export page, or: tercet card"]
     names, splits = write_tasks(folder, dataset)
     where = path.stem if path.suffix.lower() == ".zip" else path
     notes = [
         f"The tasks are {', '.join(names)}. Run: lm_eval --include_path {where} --tasks {names[-1]} --model …"
     ]
     notes += splits.notes()
-    if (undecided := dataset.summary.statuses[Status.UNDECIDED]) and not dataset.only_gold:
+    undecided = dataset.summary.statuses[Status.UNDECIDED]
+    if undecided and not dataset.only_gold:
         notes.append(f"Of those items, {undecided:,} undecided have no answer and are left out too.")
     return notes
 

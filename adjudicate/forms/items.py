@@ -8,6 +8,8 @@ from adjudicate.items.searching import STATUSES, find_items
 from annotate.models import Item, Project
 from tercet.base.forms import Form
 
+_SOURCES_OFFERED = 300
+
 
 class FilterForm(Form):
     q = forms.CharField(label="Text or id", required=False, max_length=300, widget=forms.SearchInput)
@@ -22,11 +24,12 @@ class FilterForm(Form):
     def __init__(self, data: QueryDict, *, project: Project) -> None:
         super().__init__(data)
         self._ids = data.getlist("id")
-        sources = (
-            Item.of(project).exclude(source="").values_list("source", flat=True).order_by("source").distinct()
-        )
-        self.fields["source"].widget = forms.Select(choices=[("", "Any"), *((s, s) for s in sources[:300])])
-        self.offer("label", [("", "Any"), *enumerate(label.heading for label in project.task.judged.labels)])
+        with_source = Item.of(project).exclude(source="")
+        sources = with_source.values_list("source", flat=True).order_by("source").distinct()
+        source_choices = [(source, source) for source in sources[:_SOURCES_OFFERED]]
+        self.fields["source"].widget = forms.Select(choices=[("", "Any"), *source_choices])
+        headings = [label.heading for label in project.task.judged.labels]
+        self.offer("label", [("", "Any"), *enumerate(headings)])
 
     def narrow(self, project: Project) -> QuerySet[Item]:
         if not self.is_valid():

@@ -14,10 +14,11 @@ class ActionForm(Form):
     label = forms.CharField(required=False)
     reason = forms.CharField(required=False, max_length=2000)
 
-    def place(self, task: Task) -> int:
-        if (place := task.find_label(self.cleaned_data["label"])) is None:
+    def chosen_label(self, task: Task) -> int:
+        label = task.find_label(self.cleaned_data["label"])
+        if label is None:
             raise TercetError("Choose a label first.")
-        return place
+        return label
 
 
 class CorrectionForm(PairForm):

@@ -25,7 +25,9 @@ def split_as_of(project: Project, release: int | None) -> Case:
 
 
 def fixed_split(item: Item) -> str:
-    return "" if (item.split_in or 0) > last_release(item.project) else item.split
+    """Its split, unless a release that is not whole assigned it."""
+    assigned_in = item.split_in or 0
+    return "" if assigned_in > last_release(item.project) else item.split
 
 
 def project_homes(project: Project, *, as_of: int) -> Homes:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from typing import TypedDict
 
 from django.db.models import Count, F, Q, QuerySet, Sum
 
@@ -17,8 +18,16 @@ from annotate.tasks import Task
 _PAGE = 900
 
 
+class Uncounted(TypedDict):
+    excluded: int  # items
+    stranded: int  # examples of the manual that are short of votes
+    set_aside: int  # votes
+    votes_left_out: int  # at import, for being more than an item wants
+
+
 def item_verdict(item: Item, task: Task | None = None) -> Verdict:
-    return decide(item.counts, wanted=item.wanted, given=item.given, sides=(task or item.project.task).sides)
+    task = task or item.project.task
+    return decide(item.counts, wanted=item.wanted, given=item.given, sides=task.sides)
 
 
 def project_summary(project: Project) -> Summary:
@@ -26,7 +35,7 @@ def project_summary(project: Project) -> Summary:
     return summarise({_group(*row): items for *row, items in rows}, task=project.task)
 
 
-def uncounted(project: Project) -> dict[str, int]:
+def uncounted(project: Project) -> Uncounted:
     """What the dataset card must own up to."""
     excluded = Item.ever_in(project).filter(excluded=True)
     aside = Vote.objects.filter(voter__project=project, voter__set_aside=True, item__control=None)
@@ -42,11 +51,12 @@ def uncounted(project: Project) -> dict[str, int]:
 def item_snapshots(
     project: Project, items: QuerySet[Item], *, with_votes: bool, as_of: int | None = None
 ) -> Iterator[tuple[int, int, ItemSnapshot]]:
-    """The primary key, number and entry of each item, in import order.
+    """The primary key, number and snapshot of each item, in import order.
 
     Its split is the one that it had as of a release, by default the last whole one.
     """
-    task, members = project.task, list(project.members.all())
+    task = project.task
+    members = list(project.members.all())
     pseudonyms = {member.pk: f"voter-{member.same_as_id or member.pk}" for member in members}
     aside = {member.pk for member in members if member.set_aside}
     columns = ("pk", "number", "key", "source", "fixed_split", "fields", "given_score", "ruling", *STATE)
@@ -61,40 +71,50 @@ def item_snapshots(
     while page := list(rows.filter(number__gt=number)[:_PAGE]):
         votes = _votes([row[0] for row in page], pseudonyms, aside) if with_votes else {}
         for pk, number, key, source, split, fields, given_score, ruling, *state in page:
-            group, verdict, score = judged(tuple(state))
-            rest = (votes.get(pk, ()), group.first, given_score if group.given else score, ruling)
-            yield (
-                pk,
-                number,
-                ItemSnapshot(key, source, split, fields, group.tally, group.wanted, verdict, *rest),
+            group, verdict, mean_grade = judged(tuple(state))
+            score = given_score if group.given else mean_grade
+            own_votes = votes.get(pk, ())
+            snapshot = ItemSnapshot(
+                key,
+                source,
+                split,
+                fields,
+                group.tally,
+                group.wanted,
+                verdict,
+                own_votes,
+                group.first,
+                score,
+                ruling,
             )
+            yield pk, number, snapshot
         if len(page) < _PAGE:
             return
 
 
 def _votes(items: list[int], pseudonyms: dict[int, str], aside: set[int]) -> dict[int, list[VoteSnapshot]]:
     votes = Vote.objects.filter(item__in=items).order_by(F("place").asc(nulls_last=True), "pk")
-    ballots = defaultdict(list)
-    for item, voter, label, by_author, place, cast, seconds, manual in votes.values_list(
-        "item", "voter", "label", "by_author", "place", "cast", "seconds", "manual"
-    ):
+    by_item = defaultdict(list)
+    rows = votes.values_list("item", "voter", "label", "by_author", "place", "cast", "seconds", "manual")
+    for item, voter, label, by_author, place, cast, seconds, manual in rows:
         time = f"{cast:%Y-%m-%dT%H:%M:%SZ}" if cast else ""
         name = pseudonyms.get(voter, f"voter-{voter}") if voter else ""
-        ballots[item].append(
-            VoteSnapshot(name, label, by_author, bool(place), time, seconds, manual, voter in aside)
-        )
-    return ballots
+        counted = bool(place)
+        set_aside = voter in aside
+        by_item[item].append(VoteSnapshot(name, label, by_author, counted, time, seconds, manual, set_aside))
+    return by_item
 
 
 def with_verdict(project: Project, *statuses: str, label: int | None = None) -> Q:
     """A filter by verdict: ask the rule about each tally that occurs, and keep the tallies that pass."""
     passing: defaultdict[tuple, set[str]] = defaultdict(set)
-    for _, tally, wanted, status, given, first in (
-        Item.objects.filter(project=project).values_list("source", *STATE).order_by().distinct()
-    ):
-        verdict = _group("", tally, wanted, status, given, first).verdict(project.task)
-        if verdict.status in (statuses or [verdict.status]) and label in (None, verdict.label):
-            passing[wanted, status, given].add(tally)
+    states = Item.objects.filter(project=project).values_list("source", *STATE).order_by().distinct()
+    for _, tally, wanted, given_status, given_label, first in states:
+        verdict = _group("", tally, wanted, given_status, given_label, first).verdict(project.task)
+        status_passes = not statuses or verdict.status in statuses
+        label_passes = label is None or verdict.label == label
+        if status_passes and label_passes:
+            passing[wanted, given_status, given_label].add(tally)
     condition = Q(pk__in=[])
     for (wanted, given_status, given_label), tallies in passing.items():
         condition |= Q(tally__in=tallies, wanted=wanted, given_status=given_status, given_label=given_label)
@@ -105,4 +125,5 @@ def _group(
     source: str, tally: str, wanted: int, given_status: str, given_label: int | None, first: str
 ) -> Group:
     given = given_verdict(given_status, given_label)
-    return Group(source, tally_counts(tally), wanted, given, tally_counts(first) if first else None)
+    first_tally = tally_counts(first) if first else None
+    return Group(source, tally_counts(tally), wanted, given, first_tally)

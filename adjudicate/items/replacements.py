@@ -31,7 +31,7 @@ def store_replacement(item: Item, *, fields: Fields) -> Item:
     author = item.votes.filter(by_author=True).first()
     home = _home_for(item, fields)
     split = fixed_split(home)
-    record = ImportedItem(
+    imported = ImportedItem(
         row=0,
         id=_id_for(item),
         fields=fields,
@@ -43,7 +43,8 @@ def store_replacement(item: Item, *, fields: Fields) -> Item:
         digest=digest_of(fields),
         score=item.given_score,
     )
-    new = lock_item(store_item(item.project, record).pk)
+    stored = store_item(item.project, imported)
+    new = lock_item(stored.pk)
     new.project = item.project
     if author:
         new.votes.update(voter=author.voter, cast=author.cast, manual=author.manual)
@@ -71,7 +72,8 @@ def links_of(items: QuerySet[Item]) -> dict[int, Links]:
     others = Item.objects.filter(project=OuterRef("project"))
     replaces = Subquery(others.filter(replaced_by=OuterRef("number")).values("key"))
     replaced_by = Subquery(others.filter(number=OuterRef("replaced_by")).values("key"))
-    return {pk: Links(*ids) for pk, *ids in items.values_list("pk", replaces, replaced_by)}
+    rows = items.values_list("pk", replaces, replaced_by)
+    return {pk: Links(replaces=before, replaced_by=after) for pk, before, after in rows}
 
 
 def _id_for(item: Item) -> str:

@@ -1,6 +1,7 @@
 """What a reviewer can do with an item. None of it rewrites a vote, and all of it goes into the item's history.
 
-Each action takes `seen`, which says what the reviewer's page showed; see `adjudicate.items.seen`.
+Each action takes `seen`, which says what the reviewer's page showed; see `adjudicate.items.seen`. It writes its
+entry in the activity log and returns that sentence for the page to show, except that `correct` returns the new item.
 """
 
 from django.db import transaction
@@ -12,6 +13,7 @@ from adjudicate.items.replacements import store_replacement
 from adjudicate.items.seen import check_seen
 from adjudicate.verdicts import Status
 from annotate import display
+from annotate.activity import Actor, record
 from annotate.imported import digest_of
 from annotate.items.conditions import Action, allows, check
 from annotate.items.counting import fingerprint, lock_item, settle
@@ -38,38 +40,44 @@ def review_queue(project: Project, kind: str = "") -> QuerySet[Item]:
         return items.filter(lapsed)
     statuses = [kind] if kind else [Status.UNDECIDED, Status.MAJORITY]
     disputed = with_verdict(project, *statuses) & Q(given_status="", review_holds=False)
-    return items.filter(disputed if kind else disputed | flagged | lapsed)
+    if kind:
+        return items.filter(disputed)
+    return items.filter(disputed | flagged | lapsed)
 
 
 @transaction.atomic
-def rule(item: Item, *, label: int, reason: str, by: Member, seen: str = "") -> None:
+def rule(item: Item, *, label: int, reason: str, by: Member, seen: str = "") -> str:
     item = _take(item, Action.RULE, seen=seen)
     if not reason.strip():
         raise TercetError("A ruling needs a reason.")
     _mark_reviewed(item, ruling=label)
     item.events.create(kind=Event.Kind.RULING, by=by, text=reason, label=label)
+    return _log(item, "ruled.", by=by)
 
 
 @transaction.atomic
-def accept(item: Item, *, reason: str = "", by: Member, seen: str = "") -> None:
+def accept(item: Item, *, reason: str = "", by: Member, seen: str = "") -> str:
     """Leave the verdict as it is, withdrawing any ruling."""
     item = _take(item, Action.ACCEPT, seen=seen)
     _mark_reviewed(item, ruling=None)
     item.events.create(kind=Event.Kind.ACCEPTED, by=by, text=reason)
+    return _log(item, "left as it is.", by=by)
 
 
 @transaction.atomic
-def ask_for_more(item: Item, *, reason: str = "", by: Member | None, seen: str = "") -> None:
+def ask_for_more(item: Item, *, reason: str = "", by: Member | None, seen: str = "") -> str:
     """Raise the item's wanted number, once. The same rule then decides over all its votes, so a ruling goes."""
     item = _take(item, Action.ASK_FOR_MORE, seen=seen)
     eligible = eligible_voters(item, at_most=EXTRA_VOTES)
     if eligible < EXTRA_VOTES:
+        verb = "is" if eligible == 1 else "are"
         raise TercetError(
             f"{EXTRA_VOTES} more votes need {EXTRA_VOTES} members who have not voted on this item, and there "
-            f"{'is' if eligible == 1 else 'are'} {counted(eligible, 'such member')}. Invite more people first."
+            f"{verb} {counted(eligible, 'such member')}. Invite more people first."
         )
     _mark_reviewed(item, ruling=None)
-    _add_places(item, by=by, reason=reason)
+    _want_extra_votes(item, by=by, reason=reason)
+    return _log(item, f"queued for {EXTRA_VOTES} more blind votes.", by=by)
 
 
 def top_up(item: Item) -> bool:
@@ -82,14 +90,16 @@ def top_up(item: Item) -> bool:
         return False  # that vote is about to stop counting, and the next may decide the item
     if eligible_voters(item, at_most=EXTRA_VOTES) < EXTRA_VOTES:
         return False  # it stays in the review queue
-    _add_places(item, by=None, reason="")
+    _want_extra_votes(item, by=None, reason="")
     return True
 
 
-def set_automatic(project: Project, *, automatic: bool) -> int:
+def set_automatic(project: Project, *, automatic: bool, by: Actor | None = None) -> int:
     """Switching it on also tops up the items that are undecided now; returns their number."""
     project.tops_up = automatic
     project.save(update_fields=["tops_up"])
+    setting = "on" if automatic else "off"
+    record(by, f"Turned automatic extra votes {setting}", project=project)
     return top_up_project(project)
 
 
@@ -101,26 +111,29 @@ def top_up_project(project: Project) -> int:
         with transaction.atomic():
             for item in Item.of(project).filter(pk=pk).select_for_update(no_key=True):
                 item.project = project
-                asked += top_up(item)
+                if top_up(item):
+                    asked += 1
     return asked
 
 
 @transaction.atomic
-def exclude(item: Item, *, reason: str = "", by: Member, seen: str = "") -> None:
+def exclude(item: Item, *, reason: str = "", by: Member, seen: str = "") -> str:
     """Take the item out of the queue, the figures and later exports. Its votes are kept."""
     item = _take(item, Action.EXCLUDE, seen=seen)
     _change(item, excluded=True, flagged=False)
     item.events.create(kind=Event.Kind.EXCLUDED, by=by, text=reason)
     settle(item)
+    return _log(item, "excluded.", by=by)
 
 
 @transaction.atomic
-def include(item: Item, *, by: Member, seen: str = "") -> None:
+def include(item: Item, *, by: Member, seen: str = "") -> str:
     item = _take(item, Action.BRING_BACK, seen=seen)
     if item.excluded:
         _change(item, excluded=False)
         item.events.create(kind=Event.Kind.INCLUDED, by=by)
         settle(item)
+    return _log(item, "brought back.", by=by)
 
 
 @transaction.atomic
@@ -140,16 +153,18 @@ def correct(item: Item, *, fields: Fields, reason: str = "", by: Member, seen: s
     settle(item)
     item.events.create(kind=Event.Kind.CORRECTED, by=by, text=f"Replaced by item {new.key}. {reason}".strip())
     new.events.create(kind=Event.Kind.CORRECTED, by=by, text=f"Replaces item {item.key}. {reason}".strip())
+    _log(item, f"replaced by item {new.key}.", by=by)
     return new
 
 
 @transaction.atomic
-def make_example(item: Item, *, label: int, reason: str, by: Member, seen: str = "") -> None:
+def make_example(item: Item, *, label: int, reason: str, by: Member, seen: str = "") -> str:
     """Add the item to the manual. That deals with it as Accept does, but keeps a ruling."""
     item = _take(item, Action.MAKE_EXAMPLE, seen=seen)
     if not reason.strip():
         raise TercetError("An example needs a reason.")
-    project, task = item.project, item.project.task
+    project = item.project
+    task = project.task
     _change(item, is_example=True)
     _mark_reviewed(item, ruling=item.ruling)
     item.events.create(kind=Event.Kind.EXAMPLE, by=by, text=f"As {task.labels[label].heading}. {reason}")
@@ -160,6 +175,13 @@ def make_example(item: Item, *, label: int, reason: str, by: Member, seen: str =
         "reason": reason,
     }
     save_manual(project, text=manual.text, examples=[*manual.examples, example], based_on=manual.number)
+    return _log(item, "added to the manual.", by=by)
+
+
+def _log(item: Item, outcome: str, *, by: Member | None) -> str:
+    sentence = f"Item {item.key}: {outcome}"
+    record(by, sentence)
+    return sentence
 
 
 def _take(item: Item, action: Action, *, seen: str) -> Item:
@@ -176,7 +198,7 @@ def _mark_reviewed(item: Item, *, ruling: int | None) -> None:
     _change(item, reviewed_votes=votes, review_holds=True, ruling=ruling, lapsed_ruling=None, flagged=False)
 
 
-def _add_places(item: Item, *, by: Member | None, reason: str) -> None:
+def _want_extra_votes(item: Item, *, by: Member | None, reason: str) -> None:
     item.votes.update(last_place=item.wanted)
     _change(item, wanted=item.wanted + EXTRA_VOTES, extra=EXTRA_VOTES)
     item.events.create(kind=Event.Kind.MORE_VOTES, by=by, text=reason)

@@ -39,6 +39,9 @@ def find_items(
     if ids:
         items = items.filter(key__in=with_replacements(project, ids))
     words = Q(*(Q(search__contains=word) for word in fold(q).split()))
-    if q and (replacements := with_replacements(project, [q.strip()]) - {q.strip()}):
-        words |= Q(key__in=replacements)
+    if q:
+        as_id = q.strip()
+        replacements = with_replacements(project, [as_id]) - {as_id}
+        if replacements:
+            words |= Q(key__in=replacements)
     return items.filter(words).order_by("number")

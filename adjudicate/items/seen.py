@@ -11,7 +11,7 @@ from tercet.errors import Conflict
 
 
 def seen_now(item: Item) -> str:
-    """Stands for the item as it is: the last entry of its history, its texts and its counted votes."""
+    """Stands for the item as it is: the last event of its history, its texts and its counted votes."""
     last_event = item.events.aggregate(last=Max("pk", default=0))["last"]
     return f"{last_event}-{fingerprint(item)}"
 

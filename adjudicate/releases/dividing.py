@@ -62,28 +62,37 @@ def divide(project: Project, *, shares: Shares = (), seed: int | None = None) ->
     anew = bool(asked) and _badly_divided(project)
     as_of = last.number if last and not anew else 0
     rows = list(_rows(project, finished, as_of=as_of, assigning=bool(asked or last_shares)))
-    if asked and all(row.has_own for row in rows) and (asked, seed) != (last_shares, last_seed):
+    as_last_time = asked == last_shares and seed == last_seed
+    if asked and not as_last_time and all(row.has_own for row in rows):
         raise TercetError("Every finished item has a split already, and a split holds in all later releases.")
     shares = asked or last_shares
     chosen = {}
     if shares:
-        chosen = assign_splits(((r.premise, r.label, r.split) for r in rows), shares=shares, seed=seed)
+        to_assign = ((row.premise, row.label, row.split) for row in rows)
+        chosen = assign_splits(to_assign, shares=shares, seed=seed)
     splits = [row.split or chosen.get(row.premise, "") for row in rows]
     sizes = Counter(split or DEFAULT_SPLIT for split in splits)
     new_splits = {row.pk: split for row, split in zip(rows, splits, strict=True) if split and not row.has_own}
-    released = last.items.values_list("item", "split").iterator(5000) if last and new_splits else []
     division = Division(
         shares=shares,
         seed=seed,
         items=[row.pk for row in rows],
         new_splits=new_splits,
-        moved=sum(new_splits.get(pk, split) != split for pk, split in released),
+        moved=_count_moved(last, new_splits),
         sizes={split: sizes[split] for split in in_usual_order(sizes)},
         anew=anew,
     )
     if empty := [name for name, _ in asked if not sizes[name]]:
-        raise TercetError(_explain_empty(project, division, empty, premises=len({r.premise for r in rows})))
+        premises = {row.premise for row in rows}
+        raise TercetError(_explain_empty(project, division, empty, premises=len(premises)))
     return division
+
+
+def _count_moved(last: Release | None, new_splits: dict[int, str]) -> int:
+    if not (last and new_splits):
+        return 0
+    released = last.items.values_list("item", "split").iterator(5000)
+    return sum(new_splits.get(pk, split) != split for pk, split in released)
 
 
 def _badly_divided(project: Project) -> bool:
@@ -97,14 +106,14 @@ def _rows(project: Project, finished: QuerySet[Item], *, as_of: int, assigning: 
     homes = project_homes(project, as_of=as_of)
     if not (assigning or homes):
         for pk in finished.values_list("pk", flat=True).iterator(5000):
-            yield _Row(pk, 0, None, "", False)  # no text needs to be read
+            yield _Row(pk, premise=0, label=None, split="", has_own=False)  # no text needs to be read
         return
-    for item in (
-        finished.annotate(own_split=split_as_of(project, as_of)).defer("extras", "search").iterator(2000)
-    ):
+    items = finished.annotate(own_split=split_as_of(project, as_of)).defer("extras", "search")
+    for item in items.iterator(2000):
         premise = item.fields[task.fields[0].name]
         split = item.own_split or homes.of(premise)
-        yield _Row(item.pk, sameness(premise), item_verdict(item, task).label, split, bool(item.own_split))
+        label = item_verdict(item, task).label
+        yield _Row(item.pk, sameness(premise), label, split, has_own=bool(item.own_split))
 
 
 def _explain_empty(project: Project, division: Division, empty: list[str], *, premises: int) -> str:

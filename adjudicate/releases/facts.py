@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import NamedTuple
 
-from adjudicate.dashboard.findings import audit_of
+from adjudicate.dashboard.auditing import audit_of
 from adjudicate.items.live import uncounted
 from adjudicate.models import Release
-from adjudicate.releases.reading import CHANGES, release_snapshots
+from adjudicate.releases.reading import release_snapshots
+from adjudicate.releases.stored_facts import Changes, Facts
 from adjudicate.snapshots import ItemSnapshot
 from adjudicate.splits import in_usual_order
 from adjudicate.stored_form import group_to_stored
 from adjudicate.summary import Group
+from adjudicate.verdicts import Verdict
 from annotate.models import Item
 from annotate.sameness import sameness
 from annotate.tasks import Task
@@ -20,52 +22,88 @@ from tercet.base.text import quote
 _SHARED_SHOWN = 20
 
 
+class _Sighting(NamedTuple):
+    split: str
+    id: str
+
+
+class _Compared(NamedTuple):
+    """As much of an item as it takes to tell how it has changed."""
+
+    verdict: Verdict
+    split: str
+    votes_and_ruling: int  # their hash
+
+
 def release_facts(
     release: Release, last: Release | None, *, snapshots: Callable[[], Iterator[ItemSnapshot]]
-) -> dict[str, Any]:
-    task = release.project.task
+) -> Facts:
+    project = release.project
+    undecided = len(project.task.judged.labels)  # counted after the last label
     groups: Counter[Group] = Counter()
-    splits: defaultdict[str, list[int]] = defaultdict(lambda: [0] * (len(task.judged.labels) + 1))
-    for entry in snapshots():
-        groups[entry.group] += 1
-        splits[entry.split][-1 if entry.verdict.label is None else entry.verdict.label] += 1
-    shared = list(_shared_sentences(snapshots(), task)) if len(splits) > 1 else []
+    splits: defaultdict[str, list[int]] = defaultdict(lambda: [0] * (undecided + 1))
+    for item in snapshots():
+        groups[item.group] += 1
+        label = undecided if item.verdict.label is None else item.verdict.label
+        splits[item.split][label] += 1
+    shared = list(_shared_sentences(snapshots(), project.task)) if len(splits) > 1 else []
+    left_out = uncounted(project)
     return {
         "groups": [group_to_stored(group, items=items) for group, items in groups.items()],
-        "splits": [[split, splits[split]] for split in in_usual_order(splits)],
-        "pending": Item.of(release.project).count() - groups.total(),
-        **uncounted(release.project),
+        "splits": [(split, splits[split]) for split in in_usual_order(splits)],
+        "pending": Item.of(project).count() - groups.total(),
+        "excluded": left_out["excluded"],
+        "stranded": left_out["stranded"],
+        "set_aside": left_out["set_aside"],
+        "votes_left_out": left_out["votes_left_out"],
         "shared_sentences": len(shared),
         "shared_examples": shared[:_SHARED_SHOWN],
-        "audit": audit_of(release.project, snapshots()),
+        "audit": audit_of(project, snapshots()),
         "changes": _changes(release, last, snapshots()) if last else None,
     }
 
 
-def _shared_sentences(entries: Iterator[ItemSnapshot], task: Task) -> Iterator[str]:
+def _shared_sentences(items: Iterator[ItemSnapshot], task: Task) -> Iterator[str]:
     words = {target.word for target in task.targets.values()}
-    first_seen: dict[int, tuple[str, str] | None] = {}
-    for entry in entries:
-        for text in (entry.fields[field.name] for field in task.fields if field.name not in words):
-            first = first_seen.setdefault(sameness(text), (entry.split, entry.id))
-            if first and first[0] != entry.split:
+    sentence_fields = [field.name for field in task.fields if field.name not in words]
+    first_seen: dict[int, _Sighting | None] = {}  # None once the sentence has been reported
+    for item in items:
+        here = _Sighting(item.split, item.id)
+        for name in sentence_fields:
+            text = item.fields[name]
+            first = first_seen.setdefault(sameness(text), here)
+            if first and first.split != item.split:
                 first_seen[sameness(text)] = None
-                yield f"{quote(text, limit=80)} is in item {first[1]} ({first[0]}) and item {entry.id} ({entry.split})."
+                sentence = quote(text, limit=80)
+                yield f"{sentence} is in item {first.id} ({first.split}) and item {item.id} ({item.split})."
 
 
-def _changes(release: Release, last: Release, entries: Iterator[ItemSnapshot]) -> dict[str, int]:
-    before = {
-        entry.id: (entry.verdict, entry.split, hash((entry.ruling, *entry.votes)))
-        for entry in release_snapshots(last)
+def _changes(release: Release, last: Release, items: Iterator[ItemSnapshot]) -> Changes:
+    unmatched = {item.id: _compared(item) for item in release_snapshots(last)}
+    changes: Changes = {
+        "added": 0,
+        "removed": 0,
+        "with another verdict": 0,
+        "in another split": 0,
+        "with other votes or another ruling": 0,
+        "manual": release.manual != last.manual,
+        "since": last.number,
     }
-    changes = Counter(dict.fromkeys(CHANGES, 0))
-    for entry in entries:
-        if not (old := before.pop(entry.id, None)):
+    for item in items:
+        before = unmatched.pop(item.id, None)
+        if before is None:
             changes["added"] += 1
             continue
-        changes["with another verdict"] += old[0] != entry.verdict
-        changes["in another split"] += old[1] != entry.split
-        changes["with other votes or another ruling"] += old[0] == entry.verdict and old[2] != hash(
-            (entry.ruling, *entry.votes)
-        )
-    return {**changes, "removed": len(before), "manual": release.manual != last.manual, "since": last.number}
+        now = _compared(item)
+        if now.split != before.split:
+            changes["in another split"] += 1
+        if now.verdict != before.verdict:
+            changes["with another verdict"] += 1
+        elif now.votes_and_ruling != before.votes_and_ruling:
+            changes["with other votes or another ruling"] += 1
+    changes["removed"] = len(unmatched)
+    return changes
+
+
+def _compared(item: ItemSnapshot) -> _Compared:
+    return _Compared(item.verdict, item.split, hash((item.ruling, *item.votes)))

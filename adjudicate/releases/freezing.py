@@ -17,6 +17,7 @@ from adjudicate.releases.reading import checksum, release_snapshots, stored_snap
 from adjudicate.snapshots import DEFAULT_SPLIT
 from adjudicate.splits import Shares
 from adjudicate.stored_form import to_stored
+from annotate.activity import Actor, record
 from annotate.items.frozen import give_up_release, release_lock
 from annotate.models import Item, Project, UnfinishedRelease, Vote
 from annotate.people.setting_aside import finish_recounts
@@ -25,6 +26,7 @@ from annotate.training.manual import current_manual
 from tercet.base import bulk
 from tercet.errors import Conflict, TercetError
 
+MAKING_A_RELEASE = "Making a release"  # the job's title, and the entry in the activity log
 _STEP = 900
 _BUSY = "Another release of this project is being made. Try again when it is done."
 
@@ -46,8 +48,17 @@ def make_release(
     shares: Shares = (),
     seed: int | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    by: Actor | None = None,
 ) -> Frozen:
     """Freeze the finished items. Those without a split are assigned by `shares`, or by the last ones used."""
+    frozen = _make(project, shares=shares, seed=seed, progress=progress)
+    record(by, MAKING_A_RELEASE, project=project)
+    return frozen
+
+
+def _make(
+    project: Project, *, shares: Shares, seed: int | None, progress: Callable[[int, int], None]
+) -> Frozen:
     with release_lock(project.pk, refusal=_BUSY):
         give_up_release(project.pk)
         for abandoned in project.releases.filter(checksum=""):
@@ -65,9 +76,8 @@ def make_release(
             assert last
             return Frozen(last, is_new=False)
         finally:
-            with suppress(
-                DatabaseError
-            ):  # on a full disk, say. The marks are void, and the next release clears them
+            # This can fail on a full disk, say. The marks are then void, and the next release clears them.
+            with suppress(DatabaseError):
                 _discard(release)
 
 
@@ -82,7 +92,8 @@ def _begin(project: Project, last: Release | None, division: Division) -> tuple[
                 shares=list(division.shares),
                 seed=division.seed,
             )
-            return release, UnfinishedRelease.objects.create(project=project, number=number)
+            marker = UnfinishedRelease.objects.create(project=project, number=number)
+            return release, marker
     except IntegrityError:
         raise Conflict(_BUSY) from None
 
@@ -110,9 +121,9 @@ def _freeze(release: Release, step: Sequence[int], new_splits: dict[int, str]) -
         assigned = [pk for pk in ids if new_splits.get(pk) == split]
         Item.objects.filter(pk__in=assigned).update(split=split, split_in=release.number)
     rows = []
-    for pk, number, entry in item_snapshots(release.project, locked, with_votes=True, as_of=release.number):
-        entry = entry._replace(split=entry.split or DEFAULT_SPLIT)
-        rows.append((release.pk, pk, number, entry.split, to_stored(entry)))
+    for pk, number, item in item_snapshots(release.project, locked, with_votes=True, as_of=release.number):
+        item = item._replace(split=item.split or DEFAULT_SPLIT)
+        rows.append((release.pk, pk, number, item.split, to_stored(item)))
     bulk.insert(ReleasedItem, ("release_id", "item_id", "number", "split", "entry"), rows)
 
 
@@ -129,9 +140,8 @@ def _finish(release: Release, marker: UnfinishedRelease, last: Release | None, *
         Release.objects.filter(pk=release.pk).update(checksum=digest, facts=facts, created=timezone.now())
         marker.delete()
         if anew:  # items that are excluded or pending must not come back with the split that they had
-            Item.objects.filter(project=release.project, split_in__lt=release.number).update(
-                split="", split_in=None
-            )
+            assigned_earlier = Item.objects.filter(project=release.project, split_in__lt=release.number)
+            assigned_earlier.update(split="", split_in=None)
     return True
 
 
@@ -148,7 +158,7 @@ def _discard(release: Release) -> None:
                 unfinished.delete()
                 return
             items = Item.objects.filter(pk__in=ids)
-            list(items.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+            list(items.order_by("pk").select_for_update(no_key=True).values_list("pk"))  # takes the locks
             items.filter(frozen_in=release.number).update(frozen_in=None)
             items.filter(split_in=release.number).update(split="", split_in=None)
             Vote.objects.filter(item__in=ids, frozen_in=release.number).update(frozen_in=None)

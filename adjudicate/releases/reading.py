@@ -3,8 +3,10 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
+from typing import Final
 
 from adjudicate.models import Release
+from adjudicate.releases.stored_facts import Facts
 from adjudicate.snapshots import ItemSnapshot
 from adjudicate.stored_form import from_stored, group_from_stored
 from adjudicate.summary import Summary, summarise
@@ -13,7 +15,7 @@ from annotate.projects import find_project
 from tercet.base.text import counted, quote
 from tercet.errors import TercetError
 
-CHANGES = (
+_CHANGES: Final = (
     "added",
     "removed",
     "with another verdict",
@@ -33,13 +35,13 @@ def find_release(name: str) -> Release:
     raise TercetError(f"{quote(name)} names no release. The latest is {slug}@{list(releases)[-1]}.")
 
 
-def checksum(project: Project, manual: int, entries: Iterable[str]) -> str:
+def checksum(project: Project, manual: int, stored_items: Iterable[str]) -> str:
     """SHA-256 of the task, the manual and the items, a line each."""
     version = project.manuals.get(number=manual)
     head = [project.definition, json.dumps([version.number, version.text, version.examples], sort_keys=True)]
     digest = hashlib.sha256("\n".join(head).encode())
-    for entry in entries:
-        digest.update(b"\n" + entry.encode())
+    for line in stored_items:
+        digest.update(b"\n" + line.encode())
     return digest.hexdigest()
 
 
@@ -58,13 +60,17 @@ def release_snapshots(release: Release) -> Iterator[ItemSnapshot]:
     return map(from_stored, stored_snapshots(release))
 
 
+def facts_of(release: Release) -> Facts:
+    return release.facts
+
+
 def release_summary(release: Release) -> Summary:
-    groups = dict(map(group_from_stored, release.facts["groups"]))
+    groups = dict(map(group_from_stored, facts_of(release)["groups"]))
     return summarise(groups, task=release.project.task)
 
 
 def split_sizes(release: Release) -> dict[str, int]:
-    return {split: sum(labels) for split, labels in release.facts["splits"]}
+    return {split: sum(labels) for split, labels in facts_of(release)["splits"]}
 
 
 def empty_splits(release: Release) -> list[str]:
@@ -74,12 +80,14 @@ def empty_splits(release: Release) -> list[str]:
 
 def describe_release(release: Release) -> Iterator[str]:
     """What it holds and what changed, in sentences."""
-    facts, sizes = release.facts, split_sizes(release)
+    facts = facts_of(release)
+    sizes = split_sizes(release)
     splits = ", ".join(f"{size:,} {split}" for split, size in sizes.items())
     yield f"{counted(sum(sizes.values()), 'item')}: {splits}. Left out: {facts['pending']:,} pending."
     if changes := facts["changes"]:
-        told = [f"{counted(changes[what], 'item')} {what}" for what in CHANGES if changes[what]]
-        told += ["a new manual"] * changes["manual"]
+        told = [f"{counted(changes[what], 'item')} {what}" for what in _CHANGES if changes[what]]
+        if changes["manual"]:
+            told.append("a new manual")
         yield f"Since release {changes['since']}: {', '.join(told)}."
         if changes["in another split"]:
             yield "Items have changed their split, so scores on earlier releases cannot be compared with new ones."

@@ -13,7 +13,8 @@ from adjudicate.agreement import DRAWS, Estimate, estimate
 def cohen_kappa(table: ArrayLike, *, seed: int = 0) -> Estimate:
     """`table[a][b]` counts the items to which the first voter gave label a and the second label b."""
     counts = np.asarray(table, dtype=float)
-    if not (items := int(counts.sum())):
+    items = int(counts.sum())
+    if not items:
         return Estimate(None, reason="The two have no item in common.")
     draws = np.random.default_rng(seed).multinomial(items, counts.ravel() / items, DRAWS)
     shares = np.vstack([counts.ravel(), draws]).reshape(-1, *counts.shape) / items

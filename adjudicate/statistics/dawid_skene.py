@@ -20,10 +20,11 @@ class Fit(NamedTuple):
 
 
 def dawid_skene(items: ArrayLike, voters: ArrayLike, given: ArrayLike, *, labels: int) -> Fit:
-    """The three arrays have an entry for each vote. Items, voters and labels are numbered from 0."""
+    """The three arrays have a value for each vote. Items, voters and labels are numbered from 0."""
     items, voters, given = (np.asarray(values, dtype=np.int64) for values in (items, voters, given))
-    item_count, voter_count = int(items.max()) + 1, int(voters.max()) + 1
-    answer = voters * labels + given
+    item_count = int(items.max()) + 1
+    voter_count = int(voters.max()) + 1
+    answer = voters * labels + given  # one number for each voter and the label that they gave
     belief = np.bincount(items * labels + given, minlength=item_count * labels).reshape(-1, labels) + 1e-12
     belief /= belief.sum(axis=1, keepdims=True)
     for _ in range(_ROUNDS):
@@ -35,9 +36,11 @@ def dawid_skene(items: ArrayLike, voters: ArrayLike, given: ArrayLike, *, labels
         evidence = np.log(confusions).reshape(labels, -1)
         logs = np.array([np.bincount(items, evidence[true, answer], item_count) for true in range(labels)]).T
         logs += np.log(belief.mean(axis=0) + 1e-12)
-        before, belief = belief, np.exp(logs - logs.max(axis=1, keepdims=True))
+        before = belief
+        belief = np.exp(logs - logs.max(axis=1, keepdims=True))
         belief /= belief.sum(axis=1, keepdims=True)
         if np.abs(belief - before).mean() < 1e-5:
             break
     right = np.bincount(voters, belief[items, given], voter_count)
-    return Fit(belief, confusions.transpose(1, 0, 2), right / np.maximum(np.bincount(voters), 1))
+    cast = np.maximum(np.bincount(voters), 1)
+    return Fit(labels=belief, confusions=confusions.transpose(1, 0, 2), reliability=right / cast)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 
 _RECENT_DAYS = 7
+_LONGEST_DAYS = 36_500  # a date has no year beyond 9999
 
 
 def expected_finish(votes_by_day: Mapping[date, int], *, missing: int, today: date) -> date | None:
@@ -13,4 +14,5 @@ def expected_finish(votes_by_day: Mapping[date, int], *, missing: int, today: da
     if not (missing and recent):
         return None
     days = min(_RECENT_DAYS, (today - min(votes_by_day)).days + 1)
-    return today + timedelta(days=min(math.ceil(missing * days / recent), 36_500))
+    days_left = math.ceil(missing * days / recent)
+    return today + timedelta(days=min(days_left, _LONGEST_DAYS))

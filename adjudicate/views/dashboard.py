@@ -1,6 +1,6 @@
 """A project's front page: how far we are, whether the labels can be trusted, and what needs attention."""
 
-from typing import Any
+from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count
@@ -8,7 +8,9 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils import translation
 
-from adjudicate.dashboard.bars import stacked
+from adjudicate.agreement import AgreementJson, EstimateJson, agreement_json
+from adjudicate.dashboard.analysis import Analysis, PersonJson
+from adjudicate.dashboard.bars import Segment, stacked
 from adjudicate.dashboard.findings import current_analysis, find
 from adjudicate.dashboard.panels import panels
 from adjudicate.items.live import project_summary
@@ -32,6 +34,34 @@ _KAPPA_WORDS = (
 _DOMINANT_SHARE = 0.7
 
 
+class _Person(PersonJson):
+    member: Member
+
+
+class _Dominant(NamedTuple):
+    """A label that so many items have that kappa looks low."""
+
+    name: str
+    percent: int
+
+
+class _Slice(NamedTuple):
+    """A row of the table of agreement."""
+
+    kind: str
+    name: str
+    n: int
+    figures: list[tuple[str, EstimateJson]]  # each under its title
+
+
+class _Overview(NamedTuple):
+    project: Project
+    summary: Summary
+    bar: list[Segment]
+    people: int
+    releases: int
+
+
 @for_members
 def front_page(request: HttpRequest, member: Member) -> HttpResponse:
     if member.sees_votes:
@@ -43,16 +73,13 @@ def front_page(request: HttpRequest, member: Member) -> HttpResponse:
 
 def _dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
-    summary, members = (
-        project_summary(project),
-        {person.pk: person for person in project.members.order_by("pk")},
-    )
-    finding, is_current = current_analysis(project, summary, list(members.values()))
-    analysis = finding.data if finding else {}
-    people = [
-        row | {"member": members[row["id"]]} for row in analysis.get("people", ()) if row["id"] in members
-    ]
-    notable = [row for row in people if row["flags"] or row["member"].set_aside]
+    summary = project_summary(project)
+    members = list(project.members.order_by("pk"))
+    finding, is_current = current_analysis(project, summary, members)
+    analysis: Analysis | None = finding.data if finding else None
+    people = _people(analysis, members) if analysis else []
+    notable = [person for person in people if person["flags"] or person["member"].set_aside]
+    others = [person for person in people if person not in notable]
     shown = len(people) if "everyone" in request.GET else max(_PEOPLE_SHOWN, len(notable))
     kappa = summary.agreement["fleiss_kappa"]
     context = {
@@ -64,13 +91,13 @@ def _dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         "analysis": analysis,
         "panels": panels(summary, analysis),
         "kappa": kappa,
-        "kappa_word": next((word for above, word in _KAPPA_WORDS if (kappa.value or 0) > above), "poor"),
+        "kappa_word": _kappa_word(kappa.value or 0),
         "dominant": _dominant_label(summary),
         "titles": COEFFICIENT_TITLES.values(),
         "slices": _slices(summary, analysis),
         "flagged_items": Item.of(project).filter(flagged=True).count(),
-        "flagged_people": [row for row in notable if row["flags"]],
-        "people": [*notable, *(row for row in people if row not in notable)][:shown],
+        "flagged_people": [person for person in notable if person["flags"]],
+        "people": [*notable, *others][:shown],
         "more_people": len(people[shown:]),
         "audit": find(project, "audit"),
     }
@@ -80,7 +107,9 @@ def _dashboard(request: HttpRequest, member: Member) -> HttpResponse:
 @for_reviewers
 def chart(request: HttpRequest, member: Member, name: str) -> HttpResponse:
     finding = find(member.project, "analysis")
-    if not (panel := panels(project_summary(member.project), finding.data if finding else {}).get(name)):
+    analysis = finding.data if finding else None
+    panel = panels(project_summary(member.project), analysis).get(name)
+    if not panel:
         raise Http404
     return attachment(panel.drawing, f"{member.project.slug}-{name}.svg", "image/svg+xml")
 
@@ -90,52 +119,69 @@ def figures(request: HttpRequest, member: Member) -> HttpResponse:
     summary = project_summary(member.project)
     finding, _ = current_analysis(member.project, summary, list(member.project.members.order_by("pk")))
     analysis = {"analysis": finding.data, "analysed": finding.made} if finding else {}
-    return JsonResponse(summary.as_json() | analysis, json_dumps_params={"ensure_ascii": False})
+    return JsonResponse({**summary.as_json(), **analysis}, json_dumps_params={"ensure_ascii": False})
 
 
 def overview(request: HttpRequest) -> HttpResponse:
     if not user_of(request).is_admin:
         raise PermissionDenied
-    people = dict(
-        Member.objects.filter(active=True).exclude(role="").values_list("project").annotate(Count("pk"))
-    )
+    members = Member.objects.filter(active=True).exclude(role="")
+    people = dict(members.values_list("project").annotate(Count("pk")))
     releases = dict(Release.objects.exclude(checksum="").values_list("project").annotate(Count("pk")))
-    rows = [
-        {
-            "project": p,
-            "summary": s,
-            "bar": _progress(s),
-            "people": people.get(p.pk, 0),
-            "releases": releases.get(p.pk, 0),
-        }
-        for p, s in ((project, project_summary(project)) for project in Project.objects.order_by("-created"))
-    ]
+    rows = []
+    for project in Project.objects.order_by("-created"):
+        summary = project_summary(project)
+        row = _Overview(
+            project=project,
+            summary=summary,
+            bar=_progress(summary),
+            people=people.get(project.pk, 0),
+            releases=releases.get(project.pk, 0),
+        )
+        rows.append(row)
     return render(request, "adjudicate/overview.html", {"rows": rows})
 
 
-def _progress(summary: Summary) -> list:
+def _people(analysis: Analysis, members: list[Member]) -> list[_Person]:
+    """Those in the analysis who are still members."""
+    by_pk = {member.pk: member for member in members}
+    return [
+        {**person, "member": by_pk[person["id"]]} for person in analysis["people"] if person["id"] in by_pk
+    ]
+
+
+def _kappa_word(kappa: float) -> str:
+    for above, word in _KAPPA_WORDS:
+        if kappa > above:
+            return word
+    return "poor"
+
+
+def _progress(summary: Summary) -> list[Segment]:
     return stacked([(status.value.capitalize(), status.value, summary.statuses[status]) for status in Status])
 
 
-def _dominant_label(summary: Summary) -> dict[str, Any] | None:
+def _dominant_label(summary: Summary) -> _Dominant | None:
+    if not summary.finished:
+        return None
     for label in summary.task.judged.labels:
-        if summary.finished and (share := summary.outcomes[label.name] / summary.finished) >= _DOMINANT_SHARE:
-            return {"name": label.heading, "percent": round(100 * share)}
+        share = summary.outcomes[label.name] / summary.finished
+        if share >= _DOMINANT_SHARE:
+            return _Dominant(label.heading, percent=round(100 * share))
     return None
 
 
-def _slices(summary: Summary, analysis: dict[str, Any]) -> list[dict[str, Any]]:
-    named = [("", "All votes", summary.as_json()["agreement"])]
-    if blind := analysis.get("without_author"):
-        named.append(("", "Without the author's vote", blind))
-    for kind, key in (("Source", "by_source"), ("Finished", "over_time")):
-        named += [(kind, name, figures) for name, figures in analysis.get(key, ())]
-    return [
-        {
-            "kind": kind,
-            "name": name,
-            "n": figures["observed"]["n"],
-            "figures": [(t, figures[c]) for c, t in COEFFICIENT_TITLES.items()],
-        }
-        for kind, name, figures in named
-    ]
+def _slices(summary: Summary, analysis: Analysis | None) -> list[_Slice]:
+    slices = [_slice("", "All votes", agreement_json(summary.agreement))]
+    if not analysis:
+        return slices
+    if analysis["without_author"]:
+        slices.append(_slice("", "Without the author's vote", analysis["without_author"]))
+    slices += [_slice("Source", name, agreement) for name, agreement in analysis["by_source"]]
+    slices += [_slice("Finished", name, agreement) for name, agreement in analysis["over_time"]]
+    return slices
+
+
+def _slice(kind: str, name: str, agreement: AgreementJson) -> _Slice:
+    titled = [(title, agreement[coefficient]) for coefficient, title in COEFFICIENT_TITLES.items()]
+    return _Slice(kind, name, n=agreement["observed"]["n"], figures=titled)

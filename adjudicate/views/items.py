@@ -1,6 +1,6 @@
 """Browsing items with their votes."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, prefetch_related_objects
@@ -11,6 +11,7 @@ from adjudicate.forms.items import FilterForm
 from adjudicate.items.homes import fixed_split
 from adjudicate.items.live import item_verdict
 from adjudicate.items.seen import seen_now
+from adjudicate.verdicts import Verdict
 from annotate import display
 from annotate.items.conditions import Action, refusal
 from annotate.models import Item, Member, Project, Role, Vote, Written
@@ -18,6 +19,18 @@ from annotate.views.access import for_reviewers
 
 _PAGE_SIZE = 30
 _VOTES = Prefetch("votes", Vote.objects.select_related("voter").order_by("pk"))
+
+
+class _Row(NamedTuple):
+    """An item as the list and its own page show it."""
+
+    item: Item
+    lines: list[display.Line]
+    verdict: Verdict
+    choice: display.Choice | None  # the verdict's label
+    ruling: display.Choice | None
+    lapsed_ruling: display.Choice | None
+    votes: list[tuple[Vote, display.Choice]]
 
 
 @for_reviewers
@@ -46,8 +59,13 @@ def describe_fully(project: Project, item: Item) -> dict[str, Any]:
     seen = seen_now(item)
     item.refresh_from_db()
     prefetch_related_objects([item], _VOTES, "votes__changes")
-    row, outcomes = _describe(project, item), display.choices(project.task.judged)
-    headings = [label.heading for label in project.task.labels]
+    row = _describe(project, item)
+    outcomes = display.choices(project.task.judged)
+    votes = []
+    for vote, choice in row.votes:
+        earlier = [project.task.labels[change.label].heading for change in vote.changes.all()]
+        votes.append((vote, choice, earlier))
+    events = item.events.select_related("by").order_by("pk")
     return {
         "row": row,
         "item": item,
@@ -56,25 +74,26 @@ def describe_fully(project: Project, item: Item) -> dict[str, Any]:
         "stays_out": refusal(item, Action.BRING_BACK),
         "replacement": Item.objects.filter(project=project, number=item.replaced_by or 0).first(),
         "outcomes": outcomes,
-        "votes": [
-            (v, choice, [headings[change.label] for change in v.changes.all()]) for v, choice in row["votes"]
-        ],
-        "events": [
-            (e, None if e.label is None else outcomes[e.label])
-            for e in item.events.select_related("by").order_by("pk")
-        ],
+        "votes": votes,
+        "events": [(event, _choice(outcomes, event.label)) for event in events],
     }
 
 
-def _describe(project: Project, item: Item) -> dict[str, Any]:
+def _describe(project: Project, item: Item) -> _Row:
     task = project.task
-    choices, outcomes, verdict = display.choices(task), display.choices(task.judged), item_verdict(item, task)
-    return {
-        "item": item,
-        "lines": display.lines(task, item.fields),
-        "verdict": verdict,
-        "choice": None if verdict.label is None else outcomes[verdict.label],
-        "ruling": None if item.ruling is None else outcomes[item.ruling],
-        "lapsed_ruling": None if item.lapsed_ruling is None else outcomes[item.lapsed_ruling],
-        "votes": [(vote, choices[vote.label]) for vote in item.votes.all()],
-    }
+    choices = display.choices(task)
+    outcomes = display.choices(task.judged)
+    verdict = item_verdict(item, task)
+    return _Row(
+        item=item,
+        lines=display.lines(task, item.fields),
+        verdict=verdict,
+        choice=_choice(outcomes, verdict.label),
+        ruling=_choice(outcomes, item.ruling),
+        lapsed_ruling=_choice(outcomes, item.lapsed_ruling),
+        votes=[(vote, choices[vote.label]) for vote in item.votes.all()],
+    )
+
+
+def _choice(choices: list[display.Choice], label: int | None) -> display.Choice | None:
+    return None if label is None else choices[label]

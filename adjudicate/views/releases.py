@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 
 from adjudicate.forms.releases import ReleaseForm
 from adjudicate.items.live import project_summary
-from adjudicate.jobs import start_release, start_release_preview
+from adjudicate.jobs import PreviewParams, PreviewResult, start_release, start_release_preview
 from adjudicate.models import Release
 from adjudicate.releases.reading import describe_release, release_summary
 from adjudicate.splits import in_usual_order, parse_shares
@@ -34,7 +34,8 @@ def releases(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     preview = _find_preview(project, number_in(request.GET.get("preview")))
     posted = request.POST if request.method == "POST" and member.role == Role.LEAD else None
-    form = ReleaseForm(posted, initial={"splits": preview.splits, "seed": preview.seed} if preview else None)
+    initial = {"splits": preview.splits, "seed": preview.seed} if preview else None
+    form = ReleaseForm(posted, initial=initial)
     if form.is_valid():
         with form.showing_refusals():
             splits = form.cleaned_data["splits"]
@@ -43,8 +44,10 @@ def releases(request: HttpRequest, member: Member) -> HttpResponse:
             # A split holds for good, so with shares the page's first button only shows it.
             asked = request.POST.get("preview")
             if asked == "only" or (asked and shares):
-                return started(request, start_release_preview(project, splits=splits, seed=seed), member)
-            return started(request, start_release(project, shares=shares, seed=seed), member)
+                job = start_release_preview(project, splits=splits, seed=seed)
+            else:
+                job = start_release(project, shares=shares, seed=seed, by=member)
+            return started(request, job, member)
     context = {
         "form": form,
         "preview": None if form.errors else preview,
@@ -59,12 +62,14 @@ def _find_preview(project: Project, pk: int) -> _Preview | None:
     job = Job.objects.filter(pk=pk, scope=project.scope, kind="preview-release", state=Job.State.DONE).first()
     if not job:
         return None
-    sizes = job.result["splits"]
+    params: PreviewParams = job.params
+    result: PreviewResult = job.result
+    sizes = result["splits"]
     return _Preview(
-        splits=job.params["splits"],
-        seed=job.result["seed"],
+        splits=params["splits"],
+        seed=result["seed"],
         sizes=[(split, sizes[split]) for split in in_usual_order(sizes)],
-        warning=job.result["warning"],
+        warning=result["warning"],
         items=sum(sizes.values()),
     )
 

@@ -12,7 +12,6 @@ from adjudicate.items.live import item_verdict
 from adjudicate.items.seen import seen_now
 from adjudicate.views.items import describe_fully
 from annotate import display
-from annotate.activity import record
 from annotate.forms.pairs import PairForm
 from annotate.items.conditions import Action, refusal
 from annotate.models import Item, Member, Role
@@ -26,12 +25,7 @@ from tercet.errors import TercetError
 def queue(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if request.method == "POST" and member.role == Role.LEAD:
-        automatic = request.POST.get("automatic") == "on"
-        asked = review.set_automatic(project, automatic=automatic)
-        record(member, f"Turned automatic extra votes {'on' if automatic else 'off'}")
-        told = f"Undecided items now ask for more votes by themselves; {counted(asked, 'item')} just did."
-        messages.success(request, told if automatic else "Undecided items now wait for a reviewer.")
-        return redirect(request.get_full_path())
+        return _set_automatic(request, member)
     kind = _kind(request)
     items = review.review_queue(project, kind).order_by("number")
     item = items.filter(number__gte=number_in(request.GET.get("from"))).first() or items.first()
@@ -51,6 +45,17 @@ def queue(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "adjudicate/review.html", context)
 
 
+def _set_automatic(request: HttpRequest, member: Member) -> HttpResponse:
+    automatic = request.POST.get("automatic") == "on"
+    asked = review.set_automatic(member.project, automatic=automatic, by=member)
+    if automatic:
+        told = f"Undecided items now ask for more votes by themselves; {counted(asked, 'item')} just did."
+    else:
+        told = "Undecided items now wait for a reviewer."
+    messages.success(request, told)
+    return redirect(request.get_full_path())
+
+
 @for_reviewers
 @require_POST
 def act(request: HttpRequest, member: Member, number: int) -> HttpResponse:
@@ -59,8 +64,7 @@ def act(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     try:
         if not form.is_valid():
             raise TercetError("A reason may have 2,000 characters at most.")
-        told = f"Item {item.key}: {_perform(form, item, member)}"
-        record(member, told)
+        told = _perform(form, item, member)
         messages.success(request, told)
     except TercetError as error:
         messages.error(request, str(error))
@@ -84,10 +88,7 @@ def correct(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     form.order_fields([name for name in form.fields if name != "reason"])
     if form.is_valid():
         with form.showing_refusals():
-            # A text that was not touched keeps its own line breaks, which a browser rewrites.
-            texts = {
-                n: written[n] if t == written[n].replace("\r\n", "\n") else t for n, t in form.texts().items()
-            }
+            texts = {name: _unless_untouched(typed, written[name]) for name, typed in form.texts().items()}
             new = review.correct(
                 item,
                 fields=display.from_written(task, texts),
@@ -95,7 +96,6 @@ def correct(request: HttpRequest, member: Member, number: int) -> HttpResponse:
                 by=member,
                 seen=form.cleaned_data["seen"],
             )
-            record(member, f"Item {item.key}: replaced by item {new.key}.")
             messages.success(request, f"Item {new.key} replaces item {item.key}. {_fate(new)}")
             return _back(request, member, new)
         form.data = {**request.POST.dict(), "seen": seen}  # the refusal has told them what changed
@@ -106,6 +106,11 @@ def correct(request: HttpRequest, member: Member, number: int) -> HttpResponse:
         "final_label": item_verdict(item, task).label_name(task) if item.given else "",
     }
     return render(request, "adjudicate/correct.html", context)
+
+
+def _unless_untouched(typed: str, original: str) -> str:
+    """A text that was not touched keeps its own line breaks, which a browser rewrites."""
+    return original if typed == original.replace("\r\n", "\n") else typed
 
 
 def _fate(new: Item) -> str:
@@ -122,52 +127,47 @@ def _kind(request: HttpRequest) -> str:
 
 
 def _perform(form: ActionForm, item: Item, member: Member) -> str:
+    """Returns what was done, as a sentence."""
     task = member.project.task
     reason = form.cleaned_data["reason"]
     seen = form.cleaned_data["seen"]
     match form.cleaned_data["action"]:
         case "rule":
-            review.rule(item, label=form.place(task.judged), reason=reason, by=member, seen=seen)
-            return "ruled."
+            label = form.chosen_label(task.judged)
+            return review.rule(item, label=label, reason=reason, by=member, seen=seen)
         case "accept":
-            review.accept(item, reason=reason, by=member, seen=seen)
-            return "left as it is."
+            return review.accept(item, reason=reason, by=member, seen=seen)
         case "more":
-            review.ask_for_more(item, reason=reason, by=member, seen=seen)
-            return f"queued for {review.EXTRA_VOTES} more blind votes."
+            return review.ask_for_more(item, reason=reason, by=member, seen=seen)
         case "exclude":
-            review.exclude(item, reason=reason, by=member, seen=seen)
-            return "excluded."
+            return review.exclude(item, reason=reason, by=member, seen=seen)
         case "include":
-            review.include(item, by=member, seen=seen)
-            return "brought back."
+            return review.include(item, by=member, seen=seen)
         case "example":
-            label = (
-                _commonest_grade(item, task, form.place(task.judged)) if task.outcomes else form.place(task)
-            )
-            review.make_example(item, label=label, reason=reason, by=member, seen=seen)
-            return "added to the manual."
+            if task.outcomes:
+                label = _commonest_grade(item, task, form.chosen_label(task.judged))
+            else:
+                label = form.chosen_label(task)
+            return review.make_example(item, label=label, reason=reason, by=member, seen=seen)
     raise TercetError("That is not something that a reviewer can do.")
 
 
 def _commonest_grade(item: Item, task: Task, outcome: int) -> int:
     """An example shows a grade, where a reviewer picks an outcome."""
-    return max(
-        (place for place, side in enumerate(task.sides) if side == outcome), key=lambda p: item.counts[p]
-    )
+    grades = [label for label, side in enumerate(task.sides) if side == outcome]
+    return max(grades, key=lambda label: item.counts[label])
 
 
 def _back(
     request: HttpRequest, member: Member, item: Item, *, to_item: bool = False, **more: str
 ) -> HttpResponse:
-    """To the queue, at the place where the reviewer was, or else to the item."""
+    """To the queue, where the reviewer was, or else to the item."""
     query = QueryDict(mutable=True)
     if not to_item:
         query.update({name: request.GET[name] for name in ("kind", "names", "from") if name in request.GET})
-    page = (
-        reverse("review", args=[member.project.slug])
-        if "from" in query
-        else reverse("item", args=[member.project.slug, item.number])
-    )
+    if "from" in query:
+        page = reverse("review", args=[member.project.slug])
+    else:
+        page = reverse("item", args=[member.project.slug, item.number])
     query.update(more)
     return redirect(f"{page}?{query.urlencode()}" if query else page)

@@ -45,7 +45,17 @@ class Exports(ProjectView):
         data = valid(_NewExport, request.data)
         if data["release"]:
             get_object_or_404(Release.of(self.project), number=data["release"])
-        return started(start_export(self.project, ending=f".{data.pop('type')}", **data), self.member)
+        job = start_export(
+            self.project,
+            release=data["release"],
+            format=data["format"],
+            ending=f".{data['type']}",
+            exact=data["exact"],
+            only_gold=data["only_gold"],
+            rulings=data["rulings"],
+            by=self.member,
+        )
+        return started(job, self.member)
 
 
 class Download(ProjectView):
@@ -57,6 +67,7 @@ class Download(ProjectView):
     def get(self, request: Request, slug: str, pk: int) -> FileResponse:
         """Download an export"""
         job = get_object_or_404(Job, pk=pk, scope=self.project.scope, kind="export", state=Job.State.DONE)
-        if not (path := exported_file(job)).exists():
+        path = exported_file(job)
+        if not path.exists():
             raise NotFound("Exports are kept for a day. Make this one again.")
         return FileResponse(path.open("rb"), as_attachment=True, filename=job.params["name"])

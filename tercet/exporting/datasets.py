@@ -1,17 +1,23 @@
 """Gathering what an export needs from a project or one of its releases."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
 
-from adjudicate.dashboard.findings import audit_for_card, find
-from adjudicate.exports.card import WRITTEN
-from adjudicate.exports.dataset import Dataset
+from adjudicate.dashboard.auditing import audit_for_card
+from adjudicate.dashboard.findings import find
+from adjudicate.exports.dataset import Account, Dataset
 from adjudicate.items.homes import last_release, project_homes, split_as_of
 from adjudicate.items.live import item_snapshots, project_summary, uncounted
 from adjudicate.models import Release
-from adjudicate.releases.reading import release_snapshots, release_summary, shared_sentences_note, verify
+from adjudicate.releases.reading import (
+    facts_of,
+    release_snapshots,
+    release_summary,
+    shared_sentences_note,
+    verify,
+)
 from adjudicate.snapshots import ItemSnapshot
 from adjudicate.splits import Homes, at_home, divided_notes
 from adjudicate.summary import summarise
@@ -20,95 +26,96 @@ from annotate.people.setting_aside import finish_recounts
 from annotate.people.staffing import leads_have_voted
 from evaluation.prompts.storing import project_prompts
 from evaluation.runs.leaderboard import earlier_prompts, result_rows
-from tercet.base.text import quote
-from tercet.errors import TercetError
-
-
-class _Published(NamedTuple):
-    snapshots: Callable[[], Iterator[ItemSnapshot]]
-    notes: list[str]
 
 
 def gather(
     project: Project, release: Release | None = None, *, format: str = "gold", rulings: bool = False
 ) -> Dataset:
-    if release:
-        verify(release)
-    else:
-        finish_recounts(project)
-    summary = release_summary(release) if release else project_summary(project)
-    published = _released(release) if release else _live(project, with_votes=format in ("votes", "hf"))
+    """With `rulings`, a reviewer's ruling replaces the verdict that it overturns."""
+    dataset = _released(project, release) if release else _live(project, format=format)
+    return _under_rulings(dataset) if rulings else dataset
 
-    def ruled() -> Iterator[ItemSnapshot]:
-        return (entry._replace(verdict=entry.verdict.under(entry.ruling)) for entry in published.snapshots())
 
-    pending = release.facts["pending"] if release else summary.items - summary.finished
-    if rulings:
-        summary = summarise(Counter(entry.group for entry in ruled()), task=project.task)
-    more: dict[str, Any] = {}
-    if format == "hf":
-        more |= _release_account(release) if release else _live_account(project)
-    prompts = project_prompts(project)
-    if release:
-        prompts |= earlier_prompts(release)
+def _released(project: Project, release: Release) -> Dataset:
+    verify(release)
+    facts = facts_of(release)
+    shared = facts["shared_sentences"]
+    account = Account(
+        excluded=facts["excluded"],
+        stranded=facts.get("stranded", 0),
+        set_aside=facts["set_aside"],
+        votes_left_out=facts.get("votes_left_out", 0),
+        audit=facts.get("audit"),
+    )
     return Dataset(
         task=project.task,
-        summary=summary,
-        snapshots=ruled if rulings else published.snapshots,
-        notes=published.notes,
-        pending=pending,
+        summary=release_summary(release),
+        snapshots=partial(release_snapshots, release),
+        notes=[shared_sentences_note(shared)] if shared else [],
+        pending=facts["pending"],
         wanted=project.votes_wanted,
         name=project.slug,
         title=project.title,
         language=project.language,
-        release=f"{release} (SHA-256 {release.checksum})" if release else "",
-        leads_voted=release.leads_voted if release else leads_have_voted(project),
+        release=f"{release} (SHA-256 {release.checksum})",
+        account=account,
+        leads_voted=release.leads_voted,
         written=project.card,
-        prompts=prompts,
-        results=result_rows(release) if release else [],
-        **more,
+        prompts=project_prompts(project) | earlier_prompts(release),
+        results=result_rows(release),
     )
 
 
-def _released(release: Release) -> _Published:
-    shared = release.facts["shared_sentences"]
-    notes = [shared_sentences_note(shared)] if shared else []
-    return _Published(partial(release_snapshots, release), notes)
-
-
-def _live(project: Project, *, with_votes: bool) -> _Published:
+def _live(project: Project, *, format: str) -> Dataset:
+    finish_recounts(project)
+    summary = project_summary(project)
     as_of = last_release(project)
-    items = Item.of(project)
+    homes = _live_homes(project, as_of=as_of)
+    with_votes = format in ("votes", "hf")
+
+    def snapshots() -> Iterator[ItemSnapshot]:
+        live = item_snapshots(project, Item.of(project), with_votes=with_votes, as_of=as_of)
+        finished = (item for _, _, item in live if item.finished)
+        return at_home(finished, homes, task=project.task)
+
+    return Dataset(
+        task=project.task,
+        summary=summary,
+        snapshots=snapshots,
+        notes=divided_notes(homes, task=project.task),
+        pending=summary.items - summary.finished,
+        wanted=project.votes_wanted,
+        name=project.slug,
+        title=project.title,
+        language=project.language,
+        account=_live_account(project) if format == "hf" else Account(),  # only a card gives one
+        leads_voted=leads_have_voted(project),
+        written=project.card,
+        prompts=project_prompts(project),
+    )
+
+
+def _live_homes(project: Project, *, as_of: int) -> Homes:
     splits = Item.ever_in(project).annotate(fixed=split_as_of(project, as_of)).values("fixed").distinct()
     # Where every item has the same split, or none, no premise can be in two, and no text needs to be read.
-    homes = project_homes(project, as_of=as_of) if len(splits[:2]) > 1 else Homes()
-
-    def entries() -> Iterator[ItemSnapshot]:
-        live = item_snapshots(project, items, with_votes=with_votes, as_of=as_of)
-        return at_home((entry for *_, entry in live if entry.finished), homes, task=project.task)
-
-    return _Published(entries, divided_notes(homes, task=project.task))
+    return project_homes(project, as_of=as_of) if len(splits[:2]) > 1 else Homes()
 
 
-def _release_account(release: Release) -> dict[str, Any]:
-    """What its card says beyond its items. A release of version 0.1.0 lacks some of it."""
-    names = ("excluded", "stranded", "set_aside", "votes_left_out", "audit")
-    return {name: release.facts[name] for name in names if name in release.facts}
-
-
-def _live_account(project: Project) -> dict[str, Any]:
+def _live_account(project: Project) -> Account:
+    left_out = uncounted(project)
     audit = find(project, "audit")
-    return {**uncounted(project), "audit": audit_for_card(audit) if audit else None}
+    return Account(
+        excluded=left_out["excluded"],
+        stranded=left_out["stranded"],
+        set_aside=left_out["set_aside"],
+        votes_left_out=left_out["votes_left_out"],
+        audit=audit_for_card(audit) if audit else None,
+    )
 
 
-def write_for_card(project: Project, **texts: str) -> None:
-    """Store what the lead says under the card's headings."""
-    texts = {topic: texts[topic].strip() for topic in WRITTEN if topic in texts}
-    if licence := texts.get("licence"):
-        texts["licence"] = "-".join(licence.lower().split())
-        if not texts["licence"].replace("-", "").replace(".", "").isalnum() or len(licence) > 40:
-            raise TercetError(
-                f"{quote(licence)} is not a licence's identifier, such as cc-by-4.0, mit or other."
-            )
-    project.card |= texts
-    project.save(update_fields=["card"])
+def _under_rulings(dataset: Dataset) -> Dataset:
+    def snapshots() -> Iterator[ItemSnapshot]:
+        return (item._replace(verdict=item.verdict.under(item.ruling)) for item in dataset.snapshots())
+
+    groups = Counter(item.group for item in snapshots())
+    return replace(dataset, snapshots=snapshots, summary=summarise(groups, task=dataset.task))

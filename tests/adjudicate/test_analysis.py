@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from adjudicate.dashboard.analysis import analyse
-from adjudicate.dashboard.findings import audit_project
+from adjudicate.dashboard.auditing import audit_project
 from adjudicate.items import review
 from adjudicate.items.live import project_summary, with_verdict
 from adjudicate.statistics.audit import Pair, audit
@@ -156,7 +156,7 @@ def test_the_nyu_set_with_named_voters(db):
 def test_snlis_hypotheses_give_their_labels_away_until_they_are_shuffled(snli, monkeypatch):
     seen = []
     monkeypatch.setattr(
-        "adjudicate.dashboard.findings.audit", lambda items: (seen.extend(items), audit(items))[1]
+        "adjudicate.dashboard.auditing.audit", lambda items: (seen.extend(items), audit(items))[1]
     )
     found = audit_project(snli).data
     assert (found["accuracy"] >= 0.55, round(found["commonest"], 3)) == (True, 0.337)

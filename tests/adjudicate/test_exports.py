@@ -20,7 +20,8 @@ from annotate.projects import create_project
 from annotate.tasks import load_task
 from evaluation.runs.starting import ModelSettings, start_model_run
 from tercet.errors import TercetError
-from tercet.exporting.datasets import gather, write_for_card
+from tercet.exporting.card import write_for_card
+from tercet.exporting.datasets import gather
 from tercet.jobs.running import run_here
 from tests.annotate.files import GOLD, LITERAL, NLI4, gold, read
 from tests.support import FIXTURES, csv_rows, import_rows, pairs

@@ -75,7 +75,7 @@ def test_extra_votes_come_back_as_extra_votes(topped_up, tmp_path, ending):
         assert (
             summarise_records(reading, task=NLI4).as_json() == stats == project_summary(topped_up).as_json()
         )
-        assert [entry.verdict.label for entry in imported_snapshots(reading, task=NLI4)] == [0, 1]
+        assert [item.verdict.label for item in imported_snapshots(reading, task=NLI4)] == [0, 1]
 
 
 def test_a_set_aside_vote_is_left_out_and_the_figures_stay(topped_up, caller, tmp_path):

@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from adjudicate.dashboard.findings import audit_project
+from adjudicate.dashboard.auditing import audit_project
 from adjudicate.exports.writing import export
 from adjudicate.releases.freezing import make_release
 from annotate.items.importing import undo_import

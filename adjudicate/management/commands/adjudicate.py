@@ -37,26 +37,26 @@ class Command(TercetCommand):
 
     def handle(self, *, file: Path, output: Path | None, exact: bool, json: bool, **arguments: Any) -> None:
         task = load_task(arguments["task"])
-        votes, language = checked_votes(arguments["votes"], task), checked_language(arguments["language"])
+        votes = checked_votes(arguments["votes"], task)
+        language = checked_language(arguments["language"])
         if output and output.exists() and file.exists() and output.samefile(file):
             raise TercetError(f"{output} is the file of votes. Write the gold file under another name.")
-        with read_items(
-            file, task=task, votes=votes, language=language, options=reading_options(arguments)
-        ) as reading:
+        options = reading_options(arguments)
+        with read_items(file, task=task, votes=votes, language=language, options=options) as reading:
             self.note("\n".join(describe(reading.report)))
             summary = summarise_records(reading, task=task, votes=votes)
             homes = Homes()
-            for record in reading:
-                if record.split:
-                    homes.add(record.fields[task.fields[0].name], record.split)
+            for imported in reading:
+                if imported.split:
+                    homes.add(imported.fields[task.fields[0].name], imported.split)
 
-            def entries() -> Iterator[ItemSnapshot]:
+            def snapshots() -> Iterator[ItemSnapshot]:
                 return at_home(imported_snapshots(reading, task=task, votes=votes), homes, task=task)
 
             dataset = Dataset(
                 task=task,
                 summary=summary,
-                snapshots=entries,
+                snapshots=snapshots,
                 pending=summary.items - summary.finished,
                 wanted=votes,
                 notes=divided_notes(homes, task=task),
@@ -64,9 +64,8 @@ class Command(TercetCommand):
             if output:
                 self.note("\n".join(export(dataset, output, exact=exact)))
             elif not json:
-                guarded = write_csv(
-                    sys.stdout.buffer, gold_sheet(entries(), task=task), exact=exact, bom=False
-                )
+                sheet = gold_sheet(snapshots(), task=task)
+                guarded = write_csv(sys.stdout.buffer, sheet, exact=exact, bom=False)
                 self.note("\n".join([counts_note(dataset, summary.finished), *guard_notes(guarded)]))
         if json:
             self.print_json(summary.as_json())

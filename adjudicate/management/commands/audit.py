@@ -2,7 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.dashboard.findings import audit_project, check_auditable
+from adjudicate.dashboard.auditing import audit_project, check_auditable
+from adjudicate.statistics.audit import Audit
+from annotate.activity import COMMAND_LINE
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
 
@@ -15,17 +17,16 @@ class Command(TercetCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, slug: str, json: bool, **_: Any) -> None:
-        check_auditable(project := find_project(slug))
-        audit = audit_project(project).data
+        project = find_project(slug)
+        check_auditable(project)
+        audit: Audit = audit_project(project, by=COMMAND_LINE).data
         if json:
             self.print_json(audit)
             return
         guessed = "too few items to tell" if audit["accuracy"] is None else f"{audit['accuracy']:.1%}"
         self.stdout.write(f"Guessed from the {project.task.fields[-1].name} alone: {guessed}")
-        self.stdout.write(
-            f"The commonest label: {audit['commonest']:.1%}\nNear-duplicates: {audit['near_duplicates']:,}"
-        )
+        self.stdout.write(f"The commonest label: {audit['commonest']:.1%}")
+        self.stdout.write(f"Near-duplicates: {audit['near_duplicates']:,}")
         for row in audit["labels"]:
-            self.stdout.write(
-                f"Gives away {row['label']}: {', '.join(w['word'] for w in row['words']) or 'no word'}"
-            )
+            words = ", ".join(give_away["word"] for give_away in row["words"])
+            self.stdout.write(f"Gives away {row['label']}: {words or 'no word'}")

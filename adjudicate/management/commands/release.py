@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from adjudicate.releases.freezing import make_release, preview_release
-from adjudicate.releases.reading import describe_release
+from adjudicate.releases.reading import describe_release, facts_of
 from adjudicate.splits import EXAMPLE, parse_shares
-from annotate.activity import COMMAND_LINE, record
+from annotate.activity import COMMAND_LINE
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand, whole_number
 
@@ -25,10 +25,9 @@ class Command(TercetCommand):
         if dry_run:
             self.stdout.write(preview_release(project, shares=shares, seed=seed).describe())
             return
-        release, is_new = make_release(project, shares=shares, seed=seed)
+        release, is_new = make_release(project, shares=shares, seed=seed, by=COMMAND_LINE)
         if is_new:
-            record(COMMAND_LINE, "Making a release", project=release.project)
-            self.note("\n".join([*describe_release(release), *release.facts["shared_examples"]]))
+            self.note("\n".join([*describe_release(release), *facts_of(release)["shared_examples"]]))
         else:
             self.note("Nothing has changed since the last release.")
         self.stdout.write(str(release))

@@ -3,10 +3,10 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from adjudicate.exports.card import WRITTEN
-from annotate.activity import COMMAND_LINE, record
+from annotate.activity import COMMAND_LINE
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
-from tercet.exporting.datasets import write_for_card
+from tercet.exporting.card import write_for_card
 
 
 class Command(TercetCommand):
@@ -19,8 +19,8 @@ class Command(TercetCommand):
 
     def handle(self, *, slug: str, **arguments: Any) -> None:
         project = find_project(slug)
-        if texts := {topic: arguments[topic] for topic in WRITTEN if arguments[topic] is not None}:
-            write_for_card(project, **texts)
-            record(COMMAND_LINE, "Saved the card's texts", project=project)
+        texts = {topic: arguments[topic] for topic in WRITTEN if arguments[topic] is not None}
+        if texts:
+            write_for_card(project, by=COMMAND_LINE, **texts)
         for topic, heading in WRITTEN.items():
             self.stdout.write(f"{heading}: {project.card.get(topic) or 'not stated'}")

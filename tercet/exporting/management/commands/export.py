@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from adjudicate.exports.writing import FORMATS, export
+from adjudicate.exports.writing import FORMATS
 from adjudicate.releases.reading import find_release
-from annotate.activity import COMMAND_LINE, record
+from annotate.activity import COMMAND_LINE
 from annotate.projects import find_project
 from tercet.base.command import TercetCommand
-from tercet.exporting.datasets import gather
+from tercet.exporting.making import make_export
 
 
 class Command(TercetCommand):
@@ -31,7 +31,15 @@ class Command(TercetCommand):
     ) -> None:
         release = find_release(name) if "@" in name else None
         project = release.project if release else find_project(name)
-        dataset = gather(project, release, format=format, rulings=rulings)
-        self.note("\n".join(export(dataset, output, format=format, exact=exact, only_gold=only_gold)))
-        record(COMMAND_LINE, f"Exporting {name} as {format}", project=project)
+        exported = make_export(
+            project,
+            output,
+            release=release,
+            format=format,
+            exact=exact,
+            only_gold=only_gold,
+            rulings=rulings,
+            by=COMMAND_LINE,
+        )
+        self.note("\n".join(exported.notes))
         self.stdout.write(str(output))
