@@ -61,7 +61,7 @@ def test_a_reviewers_action(project, log_in, action, text):
 
 
 def test_a_correction(project, lead):
-    form = {"premise": "Corrected.", "hypothesis": "Too."}
+    form = {"field_premise": "Corrected.", "field_hypothesis": "Too."}
     entries = logged(project, lambda: lead.post(f"{PAGES}/items/1/correct/", form))
     assert entries == [("Lea", "Item 1: replaced by item 5.")]
 
