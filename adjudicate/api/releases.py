@@ -60,7 +60,7 @@ class Releases(ProjectView):
             job = start_release_preview(self.project, splits=data["splits"], seed=data.get("seed"))
         else:
             job = start_release(self.project, shares=shares, seed=data.get("seed"), by=self.member)
-        return started(job, self.member)
+        return started(job, self.project)
 
 
 class OneRelease(ProjectView):

@@ -22,7 +22,7 @@ from annotate.models import Event, Item, Member, Project
 from annotate.people.staffing import eligible_voters
 from annotate.tasks import Fields
 from annotate.tasks.definition import EXTRA_VOTES
-from annotate.training.manual import current_manual, save_manual
+from annotate.training.manual import ManualExample, current_manual, save_manual
 from tercet.base.text import counted
 from tercet.errors import TercetError
 
@@ -169,7 +169,7 @@ def make_example(item: Item, *, label: int, reason: str, by: Member, seen: str =
     _mark_reviewed(item, ruling=item.ruling)
     item.events.create(kind=Event.Kind.EXAMPLE, by=by, text=f"As {task.labels[label].heading}. {reason}")
     manual = current_manual(project)
-    example = {
+    example: ManualExample = {
         "fields": display.as_written(task, item.fields),
         "label": task.label_names[label],
         "reason": reason,

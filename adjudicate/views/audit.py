@@ -8,7 +8,7 @@ from adjudicate.dashboard.findings import find
 from adjudicate.jobs import start_audit
 from annotate.models import Member, Role
 from annotate.views.access import for_reviewers
-from annotate.views.jobs import started
+from annotate.views.jobs import follow
 from tercet.errors import TercetError
 
 
@@ -17,7 +17,7 @@ def audit(request: HttpRequest, member: Member) -> HttpResponse:
     project = member.project
     if request.method == "POST" and member.role == Role.LEAD:
         try:
-            return started(request, start_audit(project, by=member), member)
+            return follow(request, start_audit(project, by=member), member.project.slug)
         except TercetError as error:
             messages.error(request, str(error))
     finding = find(project, "audit")

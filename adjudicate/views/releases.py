@@ -16,7 +16,7 @@ from annotate import display
 from annotate.jobs import open_jobs
 from annotate.models import Member, Project, Role
 from annotate.views.access import for_reviewers
-from annotate.views.jobs import started
+from annotate.views.jobs import follow
 from tercet.base.text import number_in
 from tercet.jobs.models import Job
 
@@ -47,7 +47,7 @@ def releases(request: HttpRequest, member: Member) -> HttpResponse:
                 job = start_release_preview(project, splits=splits, seed=seed)
             else:
                 job = start_release(project, shares=shares, seed=seed, by=member)
-            return started(request, job, member)
+            return follow(request, job, member.project.slug)
     context = {
         "form": form,
         "preview": None if form.errors else preview,

@@ -87,7 +87,7 @@ class Imports(ProjectView):
         except TercetError:
             upload.remove()
             raise
-        return started(job, self.member)
+        return started(job, self.project)
 
 
 class OneImport(ProjectView):
@@ -95,4 +95,4 @@ class OneImport(ProjectView):
     def delete(self, request: Request, slug: str, pk: int) -> Response:
         """Undo an import that nobody has voted on"""
         batch = get_object_or_404(self.project.imports, pk=pk, done=True)
-        return started(jobs.start_undo(batch, by=self.member), self.member)
+        return started(jobs.start_undo(batch, by=self.member), self.project)

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from annotate.api.base import ProjectView
 from annotate.jobs import cancel_job
-from annotate.models import Member, Project
+from annotate.models import Project
 from tercet.jobs import control
 from tercet.jobs.models import Job
 
@@ -62,8 +62,8 @@ def describe_job(project: Project, job: Job) -> JobJson:
     )
 
 
-def started(job: Job, member: Member) -> Response:
-    return Response(describe_job(member.project, job), status=202 if job.is_open else 200)
+def started(job: Job, project: Project) -> Response:
+    return Response(describe_job(project, job), status=202 if job.is_open else 200)
 
 
 class OneJob(ProjectView):

@@ -16,15 +16,12 @@ from annotate.items.comparing import compare_with_project
 from annotate.items.counting import settle_items
 from annotate.items.examples import describe_marked, mark_new_items
 from annotate.items.storing import reserve_numbers, store_items
-from annotate.items.undoing import undo_import
 from annotate.models import Import, Item, Project, Slot, Vote
 from annotate.people.voters import ImportedVoters
 from annotate.reading import Reading, ReadingOptions, Report, read_items
 from tercet.base import bulk
 from tercet.base.text import counted
 from tercet.errors import TercetError
-
-__all__ = ["Imported", "import_file", "undo_import"]
 
 _TOUCH_EVERY = 1000
 

@@ -12,7 +12,7 @@ from annotate.items.uploads import find_upload, save_upload
 from annotate.jobs.stored_forms import Preview
 from annotate.models import Member
 from annotate.views.access import for_leads
-from annotate.views.jobs import job_progress, started
+from annotate.views.jobs import follow, job_progress
 from tercet.errors import TercetError
 from tercet.jobs import control
 from tercet.jobs.models import Job
@@ -54,7 +54,7 @@ def preview(request: HttpRequest, member: Member, token: str) -> HttpResponse:
     asked_to_import = request.method == "POST" and "action" not in request.POST
     if asked_to_import and not report["errors"] and not report["repeats"]:
         try:
-            return started(request, jobs.start_import(project, file, options, by=member), member)
+            return follow(request, jobs.start_import(project, file, options, by=member), member.project.slug)
         except TercetError as error:
             messages.error(request, str(error))
     form.offer_columns(column for column, *_ in report["columns"])
@@ -73,7 +73,7 @@ def undo(request: HttpRequest, member: Member, pk: int) -> HttpResponse:
     project = member.project
     batch = get_object_or_404(project.imports, pk=pk, done=True)
     try:
-        return started(request, jobs.start_undo(batch, by=member), member)
+        return follow(request, jobs.start_undo(batch, by=member), member.project.slug)
     except TercetError as error:
         messages.error(request, str(error))
         return redirect("upload", project.slug)

@@ -40,10 +40,6 @@ def _in_words(time_left: timedelta | None) -> str:
     return f"about {minutes:,} min left" if minutes else "under a minute left"
 
 
-def started(request: HttpRequest, job: Job, member: Member) -> HttpResponse:
-    return follow(request, job, member.project.slug)
-
-
 def follow(request: HttpRequest, job: Job, slug: str) -> HttpResponse:
     """Go to a job's result, which names a page and may have a message, or else to its progress."""
     if job.state != Job.State.DONE:

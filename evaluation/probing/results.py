@@ -3,14 +3,10 @@
 from typing import TypedDict
 
 from adjudicate.agreement import EstimateJson
+from evaluation.pretrained.terms import ModelDetails
 
 
-class EncoderDetails(TypedDict):
-    revision: str
-    dtype: str
-    device: str
-    max_tokens: int
-    versions: dict[str, str]  # by library
+class EncoderDetails(ModelDetails):
     layers: int  # the embeddings come before these, as layer 0
 
 

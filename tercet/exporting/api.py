@@ -55,7 +55,7 @@ class Exports(ProjectView):
             rulings=data["rulings"],
             by=self.member,
         )
-        return started(job, self.member)
+        return started(job, self.project)
 
 
 class Download(ProjectView):

@@ -12,7 +12,7 @@ from adjudicate.jobs import is_long
 from annotate.jobs import open_jobs
 from annotate.models import Member
 from annotate.views.access import for_leads
-from annotate.views.jobs import started
+from annotate.views.jobs import follow
 from tercet.exporting import jobs
 from tercet.exporting.card import write_for_card
 from tercet.exporting.forms import CardForm, ExportForm
@@ -30,7 +30,7 @@ def choose(request: HttpRequest, member: Member) -> HttpResponse:
     if form.is_valid():
         with form.showing_refusals():
             job = jobs.start_export(project, by=member, **form.cleaned_data)
-            return started(request, job, member)
+            return follow(request, job, member.project.slug)
     if card.is_valid():
         with card.showing_refusals("licence"):
             write_for_card(project, by=member, **card.cleaned_data)
@@ -62,7 +62,7 @@ def gold_csv(request: HttpRequest, member: Member) -> HttpResponseBase:
         job = jobs.start_export(
             project, release=None, format="gold", ending=".csv", exact=exact, only_gold=False, by=member
         )
-        return started(request, job, member)
+        return follow(request, job, member.project.slug)
     name = export_name(project, release=None, format="gold", ending=".csv")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / name

@@ -10,7 +10,7 @@ from adjudicate.exports.writing import export
 from adjudicate.items import review
 from adjudicate.items.live import project_summary
 from adjudicate.releases.freezing import make_release
-from annotate.items.importing import undo_import
+from annotate.items.undoing import undo_import
 from annotate.models import Item, Slot, Vote
 from annotate.people.invites import create_invite, invite_path
 from annotate.people.members import add_member

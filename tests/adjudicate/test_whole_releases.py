@@ -8,7 +8,7 @@ import pytest
 from adjudicate.dashboard.auditing import audit_project
 from adjudicate.exports.writing import export
 from adjudicate.releases.freezing import make_release
-from annotate.items.importing import undo_import
+from annotate.items.undoing import undo_import
 from annotate.models import Item
 from tercet.errors import TercetError
 from tercet.exporting.datasets import gather

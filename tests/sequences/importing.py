@@ -7,7 +7,7 @@ from hypothesis.stateful import (
     rule,
 )
 
-from annotate.items.importing import undo_import
+from annotate.items.undoing import undo_import
 from annotate.writing.pairs import send_pairs
 from annotate.writing.premises import add_premise
 from tests.sequences import model

@@ -25,6 +25,23 @@ def test_the_schema_is_valid_and_describes_every_route(tmp_path):
     assert "/api/v1/projects/{slug}/runs/" in (tmp_path / "schema.yaml").read_text()
 
 
+def test_the_groups_of_routes_keep_their_names(client):
+    """A group is named after its module, and generated clients name their classes after the group."""
+    paths = client.get("/api/v1/schema/?format=json").json()["paths"]
+    tags = {tag for methods in paths.values() for operation in methods.values() for tag in operation["tags"]}
+    assert tags == {
+        "exports",
+        "imports",
+        "invites",
+        "items",
+        "jobs",
+        "labelling",
+        "projects",
+        "releases",
+        "runs",
+    }
+
+
 @pytest.mark.heavy("schemathesis", "Redis")
 @pytest.mark.both_databases
 @pytest.mark.postgres_only  # which is the stricter about what it is sent
