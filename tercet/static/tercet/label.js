@@ -1,35 +1,140 @@
 // The labelling page. An answer shows the next pair at once; sending happens behind it.
+// label.html preloads each of these modules, or it would cost a round trip.
 import { Outbox } from "./outbox.js";
+import { Pairs } from "./pairs.js";
+import { Sender, Trouble, Work } from "./sender.js";
 
-const $ = (selector) => document.querySelector(selector);
-const $$ = (selector) => [...document.querySelectorAll(selector)];
-const config = JSON.parse($("#config").textContent);
-const HOLD = 4;
+// What each part of the page can show. The values are those of `data-screen` and the like in label.html.
+const Screen = Object.freeze({ NONE: "", PAIR: "pair", LOADING: "loading", WAITING: "waiting", DONE: "done" });
+const Remark = Object.freeze({ NONE: "", FLAGGED: "flagged", WENT_BACK: "undo", SKIPPED: "skipped" });
+const Saving = Object.freeze({ NONE: "", OFFLINE: "offline", SENDING: "sending", SAVED: "saved" });
+const SkipButton = Object.freeze({ SKIP: "skip", KEEP: "keep" });
+
 const DOUBLE_TAP_MS = 350;
+const TEXT_SCALES = [1, 0.9, 0.8];
+const UNREAD_PIXELS = 12; // fewer than these below the edge hold no text
 
+const find = (selector) => document.querySelector(selector);
+const findAll = (selector) => [...document.querySelectorAll(selector)];
+const stage = find(".stage");
+const labelButtons = findAll("[data-label]");
+const manualDialog = find("#manual");
+const flagDialog = find("#flag");
+
+const config = JSON.parse(find("#config").textContent);
 const outbox = new Outbox(config.member);
-const queue = config.trial ?? []; // its first pair is on the screen, unless the person went back
-const history = [];
-let back = 0; // how many pairs they went back
-let state = config.trial ? "done" : "loading";
-let trouble = "";
-let done = config.done + outbox.firstVotes;
-let shown, shownAt, lastSaved, syncing, timer;
-let failures = 0;
+const pairs = new Pairs(config.trial ?? []);
+const sender = new Sender({ config, outbox, pairs, onChange: render });
+let shownPair;
+let shownAt;
 let lastTap = {};
 
-const current = () => (back ? history.at(-back) : queue[0]);
-const buttonOf = (label) => $$("[data-label]").find((button) => button.dataset.label === label);
+// Which state each part is in
 
-function reveal(kind, value) {
-  for (const element of $$(`[data-${kind}]`)) element.hidden = element.dataset[kind] !== value;
+function screenState() {
+  if (pairs.current) return Screen.PAIR;
+  if (sender.trouble !== Trouble.NONE) return Screen.NONE;
+  if (outbox.size) return Screen.LOADING;
+  if (sender.work === Work.WAITING) return Screen.WAITING;
+  if (sender.work === Work.DONE) return Screen.DONE;
+  return Screen.LOADING;
+}
+
+function remarkState() {
+  if (pairs.current?.flagged) return Remark.FLAGGED;
+  if (pairs.wentBack) return Remark.WENT_BACK;
+  if (pairs.current?.skipped) return Remark.SKIPPED;
+  return Remark.NONE;
+}
+
+function savingState() {
+  if (sender.failures && sender.trouble === Trouble.NONE) return Saving.OFFLINE;
+  if (outbox.votes) return Saving.SENDING;
+  if (sender.lastSavedLabel) return Saving.SAVED;
+  return Saving.NONE;
+}
+
+// Drawing
+
+function render() {
+  const pair = pairs.current;
+  reveal("screen", screenState());
+  reveal("remark", remarkState());
+  renderTrouble();
+  renderSaving();
+  renderButtons(pair);
+  renderProgress();
+  if (pair && pair !== shownPair) renderPair(pair);
+  shownPair = pair;
+}
+
+// Of the elements that have `data-PART`, shows only the one for this state.
+function reveal(part, state) {
+  for (const element of findAll(`[data-${part}]`)) element.hidden = element.dataset[part] !== state;
+}
+
+function renderTrouble() {
+  const notice = find("[data-trouble=refused]");
+  // A screen reader reads an alert out whenever its text is set.
+  if (notice.textContent !== sender.refusal) notice.textContent = sender.refusal;
+  reveal("trouble", sender.trouble);
+}
+
+function renderSaving() {
+  reveal("saving", savingState());
+  if (sender.lastSavedLabel) {
+    const button = labelButtons.find((candidate) => candidate.dataset.label === sender.lastSavedLabel);
+    find("#last").textContent = button.querySelector("strong").textContent;
+    find("#last").className = `tag ${button.className}`;
+  }
+  find("#unsent").hidden = !outbox.votes;
+  find("#unsent b").textContent = outbox.votes;
+}
+
+function renderButtons(pair) {
+  for (const button of labelButtons) {
+    button.ariaPressed = pairs.wentBack ? button.dataset.label === pair.label : null;
+  }
+  reveal("skip", pairs.wentBack ? SkipButton.KEEP : SkipButton.SKIP);
+  find("#undo").disabled = !pairs.canGoBack;
+  find("#skip").disabled = !pair;
+  find("#open-flag").disabled = !pair;
+}
+
+function renderProgress() {
+  const cast = sender.votesCast;
+  const total = expectedVotes();
+  find("#count").textContent = total ? `${cast} / ${total}` : cast;
+  find("#progress").value = total ? cast / total : 0;
+}
+
+// How many votes the person will have cast in the end, or null if the server did not count that far.
+function expectedVotes() {
+  if (config.left === null) return null;
+  const isFinished = sender.work === Work.DONE && !pairs.countAhead && !outbox.size;
+  if (isFinished) return sender.votesCast;
+  return Math.max(config.done + config.left, sender.votesCast + pairs.countAhead);
+}
+
+function renderPair(pair) {
+  for (const line of findAll("[data-field]")) {
+    const field = line.dataset.field;
+    const [before, target, after] = pair.marked?.[field] ?? [pair.fields[field]];
+    line.replaceChildren(before);
+    if (target) {
+      const mark = document.createElement("mark");
+      mark.textContent = target;
+      line.append(mark, after);
+    }
+  }
+  fitPair();
+  shownAt = performance.now();
 }
 
 // A long pair is set smaller. If it still does not fit, a sign says that there is more below.
-function fit() {
-  const stage = $(".stage");
+function fitPair() {
   stage.scrollTop = 0;
-  for (const scale of [1, 0.9, 0.8]) {
+  for (const scale of TEXT_SCALES) {
     stage.style.setProperty("--scale", scale);
     if (stage.scrollHeight <= stage.clientHeight) break;
   }
@@ -37,207 +142,109 @@ function fit() {
 }
 
 function signalMore() {
-  const stage = $(".stage");
-  $("#more").hidden = stage.scrollHeight - stage.scrollTop - stage.clientHeight < 12;
+  const pixelsBelow = stage.scrollHeight - stage.scrollTop - stage.clientHeight;
+  find("#more").hidden = pixelsBelow < UNREAD_PIXELS;
 }
 
-function render() {
-  const pair = current();
-  reveal("screen", pair ? "pair" : trouble ? "" : outbox.size || state === "open" ? "loading" : state);
-  reveal("trouble", trouble);
-  reveal("remark", pair?.flagged ? "flagged" : back ? "undo" : pair?.skipped ? "skipped" : "");
-  reveal("skip", back ? "keep" : "skip");
-  reveal("saving", failures && !trouble ? "offline" : outbox.votes ? "sending" : lastSaved ? "saved" : "");
-  if (pair && pair !== shown) {
-    for (const line of $$("[data-field]")) {
-      const [before, target, after] = pair.marked?.[line.dataset.field] ?? [pair.fields[line.dataset.field]];
-      line.replaceChildren(before);
-      if (target) line.append(Object.assign(document.createElement("mark"), { textContent: target }), after);
-    }
-    fit();
-    shownAt = performance.now();
-  }
-  shown = pair;
-  for (const button of $$("[data-label]")) button.ariaPressed = back ? button.dataset.label === pair.label : null;
-  if (lastSaved) {
-    $("#last").textContent = buttonOf(lastSaved).querySelector("strong").textContent;
-    $("#last").className = `tag ${buttonOf(lastSaved).className}`;
-  }
-  $("#unsent").hidden = !outbox.votes;
-  $("#unsent b").textContent = outbox.votes;
-  $("#undo").disabled = back === history.length;
-  $("#skip").disabled = $("#open-flag").disabled = !pair;
-  const finished = state === "done" && !queue.length && !outbox.size;
-  const total = finished ? done : Math.max(config.done + config.left, done + queue.length);
-  $("#count").textContent = config.left === null || !total ? done : `${done} / ${total}`;
-  $("#progress").value = config.left === null || !total ? 0 : done / total;
-}
+// What the person does
 
 // With no label, this skips the pair, or keeps its answer if the person went back to it.
 function answer(label) {
-  const pair = current();
+  const pair = pairs.current;
   if (!pair) return;
   if (label && label !== pair.label) {
-    done += !pair.label;
-    pair.label = label;
-    pair.revision = (pair.revision ?? 0) + 1;
-    const seconds = Math.round((performance.now() - shownAt) / 100) / 10;
-    if (!config.trial) outbox.put(pair.id, { label, revision: pair.revision, seconds });
-  } else if (!back && !config.trial) {
-    outbox.put(pair.id);
+    const tenthsOfSecond = Math.round((performance.now() - shownAt) / 100);
+    sender.vote(pair, label, tenthsOfSecond / 10);
+  } else if (!pairs.wentBack) {
+    sender.skip(pair);
   }
-  if (back) {
-    back--;
-    // A skipped pair may have come round again by the time that it is answered here.
-    const again = pair.label ? queue.findIndex((other) => other.id === pair.id) : -1;
-    if (again >= 0) queue.splice(again, 1);
-  } else {
-    const before = history.findIndex((other) => other.id === pair.id);
-    if (before >= 0) history.splice(before, 1);
-    history.push(queue.shift());
-  }
-  if (trouble === "refused") trouble = "";
+  pairs.goOn();
+  sender.dismissRefusal();
   render();
-  sync();
+  sender.sync();
 }
 
 function undo() {
-  back = Math.min(back + 1, history.length);
+  pairs.goBack();
   render();
-}
-
-// Resolves to the server's final word, good or bad. Throws if it is worth trying again.
-async function call(method, url, body) {
-  const csrf = document.cookie.match(/\bcsrftoken=(\w+)/)?.[1] ?? config.csrf;
-  const response = await fetch(url, {
-    method,
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrf, "X-Tercet-Member": config.member },
-    body: JSON.stringify(body ?? {}),
-    signal: AbortSignal.timeout?.(20000),
-  });
-  const data = await response.json();
-  // Unsent votes are safe in the outbox, and the server sends a reloaded page on to the manual.
-  if (response.headers.get("X-Tercet-Manual") === "new" && !outbox.size) location.reload();
-  if (response.status === 401) trouble = "login";
-  else if (response.ok && trouble === "login") trouble = "";
-  if (!response.ok && ![400, 404, 409].includes(response.status)) {
-    if (response.status === 403 || data.code === "disk_full") refuse(data);
-    throw new Error(data.detail);
-  }
-  if (!response.ok) refuse(data);
-  return response.ok ? data : null;
-}
-
-function refuse(data) {
-  trouble = "refused";
-  $("[data-trouble=refused]").textContent = data.detail ?? JSON.stringify(data);
-}
-
-async function send(entry) {
-  const url = (entry.vote ? config.vote : config.skip).replace("ID", entry.id);
-  const stored = await call(entry.vote ? "PUT" : "POST", url, entry.vote);
-  const superseded = outbox.get(entry.id) !== entry;
-  outbox.remove(entry);
-  // Another tab answered first. A choice made just now is the later one, so it wins; an old one yields.
-  if (entry.vote && stored && stored.label !== entry.vote.label && !superseded && Date.now() - entry.at < 5000) {
-    Object.assign(stored, { label: entry.vote.label, revision: stored.revision + 1 });
-    outbox.put(entry.id, { ...entry.vote, revision: stored.revision });
-  }
-  if (entry.vote) lastSaved = stored?.label;
-  const pair = history.find((other) => other.id === entry.id);
-  if (pair && stored?.revision >= pair.revision) Object.assign(pair, stored);
-  if (entry.vote?.revision === 1 && !stored) done--;
-  if (pair && entry.vote && !stored) pair.label = undefined;
-}
-
-async function refill() {
-  const turn = await call("POST", config.next, { count: HOLD });
-  if (!turn) throw new Error("refused");
-  state = turn.state;
-  const answered = (pair) => outbox.has(pair.id) || history.some((other) => other.id === pair.id && other.label);
-  // Whatever is on the screen stays there.
-  const rest = turn.assignments.filter((pair) => !answered(pair) && pair.id !== queue[0]?.id);
-  queue.splice(1, Infinity, ...rest);
-}
-
-// One request at a time, so that answers arrive in order and `next` knows of them.
-async function sync() {
-  if (syncing || config.trial) return;
-  syncing = true;
-  clearTimeout(timer);
-  try {
-    do {
-      while (outbox.size) {
-        await send(outbox.first);
-        failures = 0;
-        render();
-      }
-      await refill();
-      failures = 0;
-      render();
-    } while (outbox.size);
-    if (!queue.length) timer = setTimeout(sync, state === "done" ? 60000 : 5000);
-  } catch {
-    timer = setTimeout(sync, Math.min(1000 * 2 ** failures++, 15000));
-    render();
-  }
-  syncing = false;
 }
 
 async function toggleManual() {
-  if ($("#manual").open) return $("#manual").close();
-  $("#manual").showModal();
+  if (manualDialog.open) {
+    manualDialog.close();
+    return;
+  }
+  manualDialog.showModal();
   const response = await fetch(config.manual).catch(() => null);
-  if (response?.ok && !response.redirected) $("#manual-text").innerHTML = await response.text();
+  if (response?.ok && !response.redirected) find("#manual-text").innerHTML = await response.text();
 }
 
-for (const button of $$("[data-label], #skip")) {
-  button.addEventListener("click", (event) => {
-    const doubled = event.detail && lastTap.button === button && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
-    lastTap = { button, at: event.timeStamp };
-    if (event.detail) button.blur(); // or the space bar would repeat it
-    if (!doubled) answer(button.dataset.label);
-  });
-}
-$(".stage").addEventListener("scroll", signalMore);
-new ResizeObserver(fit).observe($(".stage"));
-$("#more").addEventListener("click", () => $(".stage").scrollBy({ top: $(".stage").clientHeight * 0.8, behavior: "smooth" }));
-$("#undo").addEventListener("click", undo);
-$("#open-flag").addEventListener("click", () => $("#flag").showModal());
-$("#flag form").addEventListener("reset", () => $("#flag").close());
-$("#flag form").addEventListener("submit", async (event) => {
+async function submitFlag(event) {
   event.preventDefault();
-  const pair = current();
-  const url = config.flag.replace("ID", pair.id);
-  pair.flagged = config.trial || (await call("POST", url, { comment: $("#comment").value }).catch(() => null));
-  $("#flag .error").hidden = Boolean(pair.flagged);
+  const pair = pairs.current;
+  pair.flagged = await sender.flag(pair, find("#comment").value);
+  find("#flag .error").hidden = pair.flagged;
   if (pair.flagged) event.target.reset();
   render();
-});
-$("#open-manual").addEventListener("click", toggleManual);
+}
 
-addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || $("#flag").open) return;
+function onAnswerClick(event) {
+  const button = event.currentTarget;
+  const isByPointer = event.detail > 0;
+  const isRepeat = lastTap.button === button && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
+  lastTap = { button, at: event.timeStamp };
+  if (isByPointer) button.blur(); // or the space bar would repeat it
+  if (isByPointer && isRepeat) return;
+  answer(button.dataset.label);
+}
+
+function onKeyDown(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || flagDialog.open) return;
   if (event.repeat) {
     if (event.key === "Enter") event.preventDefault();
     return;
   }
-  // Digits go by their place on the keyboard, because a Slovak or French top row types letters.
-  const byPlace = event.code.match(/^(?:Digit|Numpad|Key)(\w)$/)?.[1];
-  const key = (/^[a-z0-9]$/i.test(event.key) ? event.key : (byPlace ?? event.key)).toLowerCase();
-  const label = $$("[data-label]").find((button) => button.dataset.key === key)?.dataset.label;
-  if (key === "m" || key === "?") toggleManual();
-  else if ($("#manual").open) return;
-  else if (label) answer(label);
-  else if (key === "f") $("#open-flag").click();
-  else if (key === "s") answer();
-  else if (key === "u" || key === "backspace") undo();
-  else return;
+  const action = actionFor(keyOf(event));
+  if (!action) return;
+  action();
   event.preventDefault();
+}
+
+// Digits go by where they are on the keyboard, because a Slovak or French top row types letters.
+function keyOf(event) {
+  if (/^[a-z0-9]$/i.test(event.key)) return event.key.toLowerCase();
+  const physicalKey = event.code.match(/^(?:Digit|Numpad|Key)(\w)$/)?.[1];
+  return (physicalKey ?? event.key).toLowerCase();
+}
+
+function actionFor(key) {
+  if (key === "m" || key === "?") return toggleManual;
+  if (manualDialog.open) return null;
+  const labelButton = labelButtons.find((button) => button.dataset.key === key);
+  if (labelButton) return () => answer(labelButton.dataset.label);
+  if (key === "f") return () => find("#open-flag").click();
+  if (key === "s") return () => answer();
+  if (key === "u" || key === "backspace") return undo;
+  return null;
+}
+
+for (const button of [...labelButtons, find("#skip")]) button.addEventListener("click", onAnswerClick);
+find("#undo").addEventListener("click", undo);
+find("#open-manual").addEventListener("click", toggleManual);
+find("#open-flag").addEventListener("click", () => flagDialog.showModal());
+find("#flag form").addEventListener("reset", () => flagDialog.close());
+find("#flag form").addEventListener("submit", submitFlag);
+find("#more").addEventListener("click", () => stage.scrollBy({ top: stage.clientHeight * 0.8, behavior: "smooth" }));
+stage.addEventListener("scroll", signalMore);
+new ResizeObserver(fitPair).observe(stage);
+addEventListener("keydown", onKeyDown);
+addEventListener("online", () => sender.sync());
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) sender.sync();
 });
-addEventListener("online", sync);
-document.addEventListener("visibilitychange", () => document.hidden || sync());
-addEventListener("beforeunload", (event) => outbox.votes && !outbox.kept && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if (outbox.votes && !outbox.survivesTab) event.preventDefault();
+});
 
 render();
-sync();
+sender.sync();

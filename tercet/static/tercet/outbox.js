@@ -3,23 +3,41 @@
 export class Outbox {
   #prefix;
   #entries = new Map();
-  kept = true; // whether the entries would survive the tab
+  survivesTab = true;
 
   constructor(member) {
     this.#prefix = `tercet:${member}:`;
     this.#store((storage) => {
       const keys = Object.keys(storage).filter((key) => key.startsWith(this.#prefix));
-      const kept = keys.map((key) => JSON.parse(storage.getItem(key))).sort((a, b) => a.at - b.at);
-      for (const entry of kept) this.#entries.set(entry.id, entry);
+      const entries = keys.map((key) => JSON.parse(storage.getItem(key)));
+      entries.sort((one, other) => one.at - other.at);
+      for (const entry of entries) this.#entries.set(entry.id, entry);
     });
   }
 
-  get size() { return this.#entries.size; }
-  get votes() { return [...this.#entries.values()].filter((entry) => entry.vote).length; }
-  get firstVotes() { return [...this.#entries.values()].filter((entry) => entry.vote?.revision === 1).length; }
-  get first() { return this.#entries.values().next().value; }
-  get(id) { return this.#entries.get(id); }
-  has(id) { return this.#entries.has(id); }
+  get size() {
+    return this.#entries.size;
+  }
+
+  get votes() {
+    return [...this.#entries.values()].filter((entry) => entry.vote).length;
+  }
+
+  get firstVotes() {
+    return [...this.#entries.values()].filter((entry) => entry.vote?.revision === 1).length;
+  }
+
+  get first() {
+    return this.#entries.values().next().value;
+  }
+
+  get(id) {
+    return this.#entries.get(id);
+  }
+
+  has(id) {
+    return this.#entries.has(id);
+  }
 
   // With no vote, the entry is a skip.
   put(id, vote) {
@@ -39,7 +57,7 @@ export class Outbox {
     try {
       use(localStorage);
     } catch {
-      this.kept = false; // storage is full or forbidden
+      this.survivesTab = false; // storage is full or forbidden
     }
   }
 }
