@@ -7,7 +7,7 @@ import sys
 import httpx
 import pytest
 
-from tests.browser.pages import do_the_main_job
+from tests.browser.main_job import do_the_main_job
 from tests.servers import Site
 from tests.support import ROOT
 

@@ -1,8 +1,6 @@
 import pytest
 
-from tests.browser.pages import (
-    do_the_main_job,
-)
+from tests.browser.main_job import do_the_main_job
 
 pytestmark = pytest.mark.heavy("Chromium")
 
