@@ -168,6 +168,39 @@ def test_a_changed_manual_interrupts_labelling(site, volunteer):
     assert list(labels(site).values()) == ["Entailment"]
 
 
+MAKE_AN_EXAMPLE = """
+from adjudicate.items.review import make_example
+item = next(item for item in Item.objects.all() if item.fields["hypothesis"] == {hypothesis!r})
+result = make_example(item, label=0, reason="Look.", by=Member.objects.get(role="lead"))
+"""
+
+
+@pytest.mark.parametrize(("pair_count", "screen"), [(3, "pair"), (1, "done")])
+def test_a_refused_vote_is_still_reported_after_the_changed_manual(site, volunteer, pair_count, screen):
+    page = volunteer(pairs(pair_count, author=None))
+    site.run("token", "pairs", "Lea", "--role", "lead")
+    made_example = hypothesis(page)
+    page.keyboard.press("1")
+    saved(page)
+    page.route("**/vote/", lambda route: route.abort())
+    page.keyboard.press("u")
+    page.keyboard.press("3")
+    page.get_by_text("Unsent votes: 1").wait_for()
+    site.evaluate(MAKE_AN_EXAMPLE.format(hypothesis=made_example))
+    page.unroute("**/vote/")
+    page.get_by_text("The manual has changed").wait_for()
+    assert list(site.stored_votes().values()) == [0]
+
+    page.get_by_role("button", name="Start labelling").click()
+    refusal = page.get_by_role("alert").filter(has_text="The manual now shows this pair's answer")
+    page.locator(f"[data-screen={screen}]").wait_for()
+    assert refusal.is_visible()
+
+    page.reload()  # it is said once
+    page.locator(f"[data-screen={screen}]").wait_for()
+    assert refusal.is_hidden()
+
+
 def test_every_target_is_marked_where_its_offsets_say(site, new_page):
     rows = [json.loads(line) for line in (FIXTURES / "wic-offsets.jsonl").read_bytes().splitlines()]
     site.run("create", "wic", "--task", "wic")

@@ -40,6 +40,13 @@ function screenState() {
   return Screen.LOADING;
 }
 
+// A refusal from an earlier visit is told too, but holds nothing up.
+function troubleState() {
+  if (sender.trouble !== Trouble.NONE) return sender.trouble;
+  if (sender.refusal) return Trouble.REFUSED;
+  return Trouble.NONE;
+}
+
 function remarkState() {
   if (pairs.current?.flagged) return Remark.FLAGGED;
   if (pairs.wentBack) return Remark.WENT_BACK;
@@ -77,7 +84,7 @@ function renderTrouble() {
   const notice = find("[data-trouble=refused]");
   // A screen reader reads an alert out whenever its text is set.
   if (notice.textContent !== sender.refusal) notice.textContent = sender.refusal;
-  reveal("trouble", sender.trouble);
+  reveal("trouble", troubleState());
 }
 
 function renderSaving() {

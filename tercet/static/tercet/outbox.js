@@ -2,11 +2,13 @@
 // name. Each has a storage key of its own, so two tabs never overwrite each other's.
 export class Outbox {
   #prefix;
+  #refusalKey; // outside the prefix, under which every key is an entry
   #entries = new Map();
   survivesTab = true;
 
   constructor(member) {
     this.#prefix = `tercet:${member}:`;
+    this.#refusalKey = `tercet-refusal:${member}`;
     this.#store((storage) => {
       const keys = Object.keys(storage).filter((key) => key.startsWith(this.#prefix));
       const entries = keys.map((key) => JSON.parse(storage.getItem(key)));
@@ -53,9 +55,22 @@ export class Outbox {
     this.#store((storage) => storage.removeItem(this.#prefix + entry.id));
   }
 
+  // Why a vote was refused. It is kept because the page may leave for the manual before anyone reads it.
+  get keptRefusal() {
+    return this.#store((storage) => storage.getItem(this.#refusalKey)) ?? "";
+  }
+
+  keepRefusal(reason) {
+    this.#store((storage) => storage.setItem(this.#refusalKey, reason));
+  }
+
+  forgetRefusal() {
+    this.#store((storage) => storage.removeItem(this.#refusalKey));
+  }
+
   #store(use) {
     try {
-      use(localStorage);
+      return use(localStorage);
     } catch {
       this.survivesTab = false; // storage is full or forbidden
     }

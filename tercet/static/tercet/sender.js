@@ -17,7 +17,7 @@ const LONGEST_RETRY_MS = 15_000;
 export class Sender {
   work;
   trouble = Trouble.NONE;
-  refusal = ""; // the server's reason for its last refusal
+  refusal; // the server's reason for its last refusal, here or on an earlier visit, until the next answer
   failures = 0; // in a row
   votesCast; // those in the outbox too
   lastSavedLabel;
@@ -36,6 +36,7 @@ export class Sender {
     this.#pairs = pairs;
     this.#onChange = onChange;
     this.work = config.trial ? Work.DONE : Work.LOADING;
+    this.refusal = outbox.keptRefusal;
     this.votesCast = config.done + outbox.firstVotes;
   }
 
@@ -59,6 +60,7 @@ export class Sender {
   }
 
   dismissRefusal() {
+    this.refusal = "";
     if (this.trouble === Trouble.REFUSED) this.trouble = Trouble.NONE;
   }
 
@@ -113,6 +115,7 @@ export class Sender {
     this.#outbox.remove(entry);
     const pair = this.#pairs.findBehind(entry.id);
     if (!stored) {
+      this.#outbox.keepRefusal(this.refusal);
       this.#takeBack(entry.vote, pair);
       return;
     }
@@ -154,6 +157,8 @@ export class Sender {
     const manual = response.headers.get("X-Tercet-Manual");
     // The server sends a reloaded page on to the manual.
     if (manual === "new" && !this.#outbox.size) location.reload();
+    // The page stays, so a refusal has had its chance to be read.
+    if (manual === "read") this.#outbox.forgetRefusal();
     if (response.ok) {
       if (this.trouble === Trouble.LOGIN) this.trouble = Trouble.NONE;
       return reply;
