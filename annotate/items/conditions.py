@@ -59,9 +59,7 @@ _LEFT_OUT = {
 }
 _OUT_OF_REVIEW = {**_LEFT_OUT, Condition.EXCLUDED: "This item is excluded. Bring it back first."}
 _IN_A_RELEASE = gettext_noop("It is in a release and can no longer be changed.")
-_IN_THE_MANUAL = gettext_noop(
-    "The manual now shows this pair's answer, so your vote can no longer change it."
-)
+_IN_THE_MANUAL = gettext_noop("A pair whose answer volunteers have been shown takes no new or changed votes.")
 _OUT_OF_WRITERS_HANDS = gettext_noop("Someone has labelled this pair, so it can no longer be changed.")
 
 # For each action, the conditions that forbid it and the reason to give. The first that holds is given.

@@ -74,7 +74,7 @@ def test_a_vote_on_an_example_cannot_be_changed(project, voters, lead, client, t
     client.force_login(ben.member.user)
     page = client.post(f"{PROJECT}/mine/", {"id": ben.pair["id"], "label": "Neutral"}, follow=True)
     assert verdicts(project, tmp_path) == [("Neutral", "No")]
-    assert "The manual now shows this pair" in page.text
+    assert "takes no new or changed votes" in page.text
     assert "<select" not in page.text
     assert [ben.vote(ben.pair, label).status_code for label in ("Neutral", "Other")] == [409, 200]
 

@@ -192,7 +192,7 @@ def test_a_refused_vote_is_still_reported_after_the_changed_manual(site, volunte
     assert list(site.stored_votes().values()) == [0]
 
     page.get_by_role("button", name="Start labelling").click()
-    refusal = page.get_by_role("alert").filter(has_text="The manual now shows this pair's answer")
+    refusal = page.get_by_role("alert").filter(has_text="takes no new or changed votes")
     page.locator(f"[data-screen={screen}]").wait_for()
     assert refusal.is_visible()
 
