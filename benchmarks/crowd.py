@@ -73,7 +73,9 @@ class Team:
     """Volunteers who do as the labelling page does: hold three items, and send a vote until it is acknowledged."""
 
     def __init__(self, site: Site, size: int, *, thinking: tuple[float, float]) -> None:
-        self._site, self._clients, self._thinking = site, join(site, size), thinking
+        self._site = site
+        self._clients = join(site, size)
+        self._thinking = thinking
         self._stop = threading.Event()
         self.acknowledged: dict[str, int] = {}
         self.errors: list[str] = []
@@ -95,7 +97,8 @@ class Team:
             person.result()
 
     def report(self) -> str:
-        stored, cuts = self._site.stored_votes(), statistics.quantiles(self.waits, n=100)
+        stored = self._site.stored_votes()
+        cuts = statistics.quantiles(self.waits, n=100)
         lost = sum(stored.get(key) != label for key, label in self.acknowledged.items())
         ((surplus,),) = self._site.query("SELECT count(*) FROM annotate_vote WHERE place IS NULL")
         return (
@@ -113,7 +116,8 @@ class Team:
             if self._stop.wait(chance.uniform(*self._thinking) if turn["assignments"] else 1):
                 return
             for assignment in turn["assignments"][:1]:
-                label, route = chance.randrange(len(LABELS)), f"assignments/{assignment['id']}/vote/"
+                label = chance.randrange(len(LABELS))
+                route = f"assignments/{assignment['id']}/vote/"
                 if self._send(client, "PUT", route, {"label": LABELS[label], "revision": 1}):
                     self.acknowledged[assignment["id"]] = label
 

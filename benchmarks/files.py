@@ -14,7 +14,8 @@ from benchmarks.generated import pairs, post, seconds, serve_to_lead, write_pair
 from benchmarks.label_studio import annotation, label_studio, new_project
 from tests.servers import Site
 
-_IMPORTED, _EXPORTED = 100_000, 10_000
+_IMPORTED = 100_000
+_EXPORTED = 10_000
 
 
 def _ours(site: Site, file: Path) -> dict[str, float]:
@@ -58,7 +59,8 @@ def _theirs(program: Path, file: Path) -> dict[str, float]:
             )
             assert answer.json()["task_count"] == _IMPORTED
 
-        exported, project = seconds(download), new_project(client)
+        exported = seconds(download)
+        project = new_project(client)
         return {"import": seconds(lambda: upload(project)), "gold": exported, "votes": exported}
 
 
@@ -78,9 +80,11 @@ def _main() -> None:
     parser.add_argument("label_studio", type=Path)
     program = parser.parse_args().label_studio
     with tempfile.TemporaryDirectory() as folder:
-        site, file = Site(folder), write_pairs(Path(folder) / "pairs.csv", _IMPORTED, votes=1)
+        site = Site(folder)
+        file = write_pairs(Path(folder) / "pairs.csv", _IMPORTED, votes=1)
         try:
-            ours, theirs = _ours(site, file), _theirs(program, file)
+            ours = _ours(site, file)
+            theirs = _theirs(program, file)
             for case, target in [("import", 2), ("gold", 20), ("votes", 20)]:
                 ratio = theirs[case] / ours[case]
                 print(

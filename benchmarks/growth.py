@@ -11,7 +11,8 @@ from functools import partial
 from benchmarks.crowd import fill, flat_out, join, peak_megabytes, vote_once
 from tests.servers import Site
 
-_AHEAD, _ROUNDS = 200_000, 5
+_AHEAD = 200_000
+_ROUNDS = 5
 # What the database would hold had the first annotator labelled this many items, and nobody else any.
 _RUN_AHEAD = f"""
 from django.db import transaction

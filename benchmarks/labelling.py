@@ -13,7 +13,9 @@ from benchmarks.generated import write_pairs
 from tests.browser.pages import PHONE, start_labelling
 from tests.servers import Site
 
-_DELAY_MS, _PRESSES, _PAUSE_MS = 300, 30, 1000
+_DELAY_MS = 300
+_PRESSES = 30
+_PAUSE_MS = 1000
 # From the key press to the frame in which the pair has changed.
 _WATCH = """() => {
   window.waits = [];

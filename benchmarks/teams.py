@@ -30,7 +30,8 @@ class _Deployment(NamedTuple):
 def _deployed(items: int) -> Iterator[_Deployment]:
     """As in docker-compose.yml."""
     with ExitStack() as stack:
-        database, folder = stack.enter_context(postgres()), stack.enter_context(tempfile.TemporaryDirectory())
+        database = stack.enter_context(postgres())
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
         (redis := Redis(folder)).start()
         stack.callback(redis.stop)
         site = Site(folder, DATABASE_URL=database.url(), REDIS_URL=redis.url)

@@ -52,7 +52,9 @@ class Postgres:
         found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
         if not found:
             sys.exit("The full tests need PostgreSQL's initdb. Install PostgreSQL.")
-        self._programs, self._folder, self.port = Path(found).resolve().parent, folder, free_port()
+        self._programs = Path(found).resolve().parent
+        self._folder = folder
+        self.port = free_port()
         self._user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None  # it refuses root
         if self._user:
             shutil.chown(folder, self._user)
@@ -88,7 +90,8 @@ def postgres():
 
 class Redis:
     def __init__(self, folder):
-        self._folder, self.port = folder, free_port()
+        self._folder = folder
+        self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
 
     def start(self):

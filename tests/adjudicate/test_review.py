@@ -100,7 +100,8 @@ def test_undecided_items_can_ask_for_votes_by_themselves(project, disputed, lead
 
 def test_an_excluded_item_leaves_everything_and_can_return(project, lead, caller):
     import_rows(project, pairs(1))
-    ann, ben = caller("Ann"), caller("Ben")
+    ann = caller("Ann")
+    ben = caller("Ben")
     ann.drain()
     held = ben.take()
     act(lead, 1, "exclude", reason="Offensive.")
@@ -113,7 +114,8 @@ def test_an_excluded_item_leaves_everything_and_can_return(project, lead, caller
 
 def test_a_corrected_item_keeps_its_author_and_is_voted_on_afresh(project, lead, caller):
     import_rows(project, pairs(1, source="News"))
-    ann, eva = caller("Ann"), caller("Eva")
+    ann = caller("Ann")
+    eva = caller("Eva")
     link_voter(project.members.get(name="author"), member=eva.member)
     ann.drain()
     form = {"field_premise": "Mended. ", "field_hypothesis": "Hypothesis 0."}
@@ -137,7 +139,8 @@ def test_an_example_goes_into_the_manual_and_ends_blind_votes_on_it(project, dis
 
 def test_votes_set_aside_reopen_their_slots_and_can_be_put_back(project, lead, caller, tmp_path):
     import_rows(project, pairs(3, votes=["n"]))
-    ann, ben = caller("Ann"), caller("Ben")
+    ann = caller("Ann")
+    ben = caller("Ben")
     ann.drain("Other")
     lead.post(f"/projects/pairs/people/{ann.member.pk}/aside/")
     assert (project_summary(project).votes, Slot.objects.count(), ann.ask().status_code) == (6, 3, 403)

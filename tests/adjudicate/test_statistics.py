@@ -20,7 +20,8 @@ needs_data = pytest.mark.heavy("the shared data")
 
 
 def table(given, voters, *, labels=3, days=None):
-    given, voters = np.array(given), np.array(voters)
+    given = np.array(given)
+    voters = np.array(voters)
     authors = np.zeros(given.shape, dtype=bool)
     authors[:, 0] = True
     days = np.array(days or [NONE] * len(given))
@@ -49,7 +50,8 @@ def test_cohens_kappa_matches_statsmodels(counts):
 
 def test_intervals_cover_the_true_kappa():
     # Two votes agree beyond chance only when both are honest, so the true kappa is 0.8 squared.
-    chance, covered = np.random.default_rng(0), Counter()
+    chance = np.random.default_rng(0)
+    covered = Counter()
     for seed in range(400):
         votes = noisy(chance, chance.integers(3, size=(200, 1)).repeat(3, axis=1), 0.8)
         tallies = Counter(tuple(np.bincount(row, minlength=3)) for row in votes)

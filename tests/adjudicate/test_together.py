@@ -123,7 +123,8 @@ def test_a_refill_is_no_extra_vote(project, voters, lead, caller, tmp_path):
 
 
 def test_a_name_is_not_unlinked_while_it_is_set_aside(project, voters, caller):
-    author, eva = project.members.get(name="author"), caller("Eva").member
+    author = project.members.get(name="author")
+    eva = caller("Eva").member
     link_voter(author, member=eva)
     set_aside(eva, aside=True)
     with pytest.raises(TercetError, match="Put them back before unlinking"):
@@ -263,7 +264,8 @@ def test_an_imported_id_can_be_followed_through_corrections(project, lead, impor
 
 def test_a_vote_cast_since_a_release_can_be_changed_until_the_next(project, voters, lead, caller):
     make_release(project)
-    dana, _ = caller("Dana"), caller("Eva")
+    dana = caller("Dana")
+    _ = caller("Eva")
     act(lead, "more")
     pair = dana.take()
     assert [dana.vote(pair, label).status_code for label in ("Other", "Neutral")] == [200, 200]

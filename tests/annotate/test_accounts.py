@@ -20,7 +20,8 @@ def password_link(lead, member):
 
 
 def test_the_setup_link_works_once_and_only_the_newest(db):
-    stale, link = setup_link(), setup_link()
+    stale = setup_link()
+    link = setup_link()
     assert Client().post(stale, ZUZANA).status_code == 404
     assert Client().post(link, {**ZUZANA, "password": "password"}).status_code == 200
     assert Client().post(link, ZUZANA).url == "/"

@@ -42,7 +42,8 @@ def test_eight_clients_drain_300_items_with_repeats_and_dropouts(site):
     deadline = time.monotonic() + 120
 
     def work(name):
-        chance, client = random.Random(name), site.client(tokens[name])
+        chance = random.Random(name)
+        client = site.client(tokens[name])
         leaves_after = {"person 0": 5, "person 1": 40}.get(name)
         for turns in range(5000):
             turn = answer(client.post("/projects/pairs/next/", json={"count": chance.randint(1, 5)}))
@@ -104,7 +105,8 @@ def test_a_release_made_while_votes_change_holds_the_votes_that_stand(site):
             answer(client.put(urls[client][-1], json={"label": "Other"}))
 
     def keep_changing(client):
-        chance, deadline = random.Random(urls[client][0]), time.monotonic() + 60
+        chance = random.Random(urls[client][0])
+        deadline = time.monotonic() + 60
         while urls[client] and time.monotonic() < deadline:
             url = chance.choice(urls[client])
             if (response := client.put(url, json={"label": chance.choice(LABELS)})).status_code == 409:

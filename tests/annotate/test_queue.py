@@ -50,7 +50,8 @@ def test_items_imported_later_are_found_behind_the_cursor(project, caller):
 
 def test_a_skipped_item_goes_to_someone_else(project, caller):
     import_rows(project, pairs(1, votes=["n"]))
-    ann, ben = caller("Ann"), caller("Ben")
+    ann = caller("Ann")
+    ben = caller("Ben")
     skipped = ann.take()
     assert ben.next()["state"] == "waiting"
     assert ann.skip(skipped).status_code == 200
@@ -114,7 +115,8 @@ def test_two_voters_of_one_item_cannot_be_one_member(project, caller):
 def test_the_shortfall_counts_items_and_people(project, caller, lead):
     import_rows(project, pairs(3) + pairs(2, premise="No author {}.", author=None))
     assert shortfall(project) == (5, 3)
-    ann, _ = caller("Ann"), caller("Ben")
+    ann = caller("Ann")
+    _ = caller("Ben")
     assert shortfall(project) == (2, 1)
     ann.drain()
     assert shortfall(project) == (2, 1)
@@ -146,7 +148,8 @@ def test_queries_do_not_grow_with_the_project(project, caller):
 
 def test_undoing_a_mistaken_link_lets_the_votes_count_again(project, caller):
     import_rows(project, pairs(2))
-    ann, author = caller("Ann"), project.members.get(role="")
+    ann = caller("Ann")
+    author = project.members.get(role="")
     ann.drain()
     link_voter(author, member=ann.member)
     link_voter(author, member=None)

@@ -68,7 +68,8 @@ def test_only_those_who_pass_within_their_tries_are_served(project, lead, join):
     )
     add_known(lead, "qualification", 4)
     lead.post(HOME + "training/", {**SETTINGS, "pass_mark": 75})
-    ann, ben = join("Ann"), join("Ben")
+    ann = join("Ann")
+    ben = join("Ben")
     assert "Tries left: 1" in take_test(ann, ["Other", "Other", "Neutral", "Neutral"])
     assert not served(ann)
     assert "3 of 4. You have passed" in take_test(ann, ["Neutral", "Other", "Other", "Other"])
@@ -98,7 +99,8 @@ def test_controls_look_like_any_item_count_once_and_stay_out_of_everything(proje
     import_rows(project, pairs(60, votes=["n"]))
     add_known(lead, "control", 3)
     lead.post(HOME + "training/", {**SETTINGS, "control_rate": 50})
-    ann, seen = caller("Ann"), []
+    ann = caller("Ann")
+    seen = []
     while held := ann.next(3)["assignments"]:
         assert ann.next(3)["assignments"][: len(held)] == held
         assert (list(held[0]), len(held[0]["id"])) == (["id", "fields", "skipped"], 32)

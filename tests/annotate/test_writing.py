@@ -76,7 +76,8 @@ def test_the_balance_asks_for_what_is_short_and_counts_only_ones_own(project, wr
 
 
 def test_a_pair_is_editable_until_its_first_blind_vote(writer, caller):
-    url, ann = add(writer).url, caller("Ann")
+    url = add(writer).url
+    ann = caller("Ann")
     send(writer, url, FOUR[:1])
     stale = ann.take()
     send(writer, url, ["Niekto spí."])
@@ -101,7 +102,8 @@ def test_duplicates_and_give_away_words_are_warned_of_first(project, writer):
     import_rows(project, [{"premise": "Pes spí.", "hypothesis": FOUR[0]}])
     for number in range(3):
         send(writer, add(writer, f"P{number}").url, ["", "", f"Nikdy {number}."], premise=f"P{number}")
-    url, last = add(writer).url, [FOUR[0], "", "Pes nikdy nespí."]
+    url = add(writer).url
+    last = [FOUR[0], "", "Pes nikdy nespí."]
     page = words(send(writer, url, last))
     assert "The project already has this pair." in page
     assert "“nikdy” gives the label away: 4 of your 4 uses are under Contradiction." in page
@@ -146,7 +148,8 @@ def test_a_source_gets_one_name_within_a_file(writer, name):
 
 def test_a_picture_is_reencoded_and_seen_by_its_writer_and_leads_alone(writer, lead, log_in):
     assert "A picture must be" in add(writer, picture=SimpleUploadedFile("a.png", b"<svg onload=x>")).text
-    file, exif = io.BytesIO(), Image.Exif()
+    file = io.BytesIO()
+    exif = Image.Exif()
     exif[0x010F], exif[0x0112] = "CANARY", 6  # the camera's maker, and "lying on its side"
     Image.new("RGB", (3200, 1600)).save(file, "JPEG", exif=exif, comment="CANARY")
     url = add(writer, picture=SimpleUploadedFile("a.jpg", file.getvalue() + b"CANARY")).url + "picture.jpg"

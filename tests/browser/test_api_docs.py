@@ -7,7 +7,8 @@ pytestmark = pytest.mark.heavy("Chromium")
 
 def test_the_api_can_be_tried_in_the_browser_with_no_other_host(site, new_page):
     (setup,) = site.serve()
-    page, asked = sign_up(new_page(), setup, "Lea"), []
+    page = sign_up(new_page(), setup, "Lea")
+    asked = []
     page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{site.url}/api/v1/docs/")
     page.get_by_text("Create a project").click()

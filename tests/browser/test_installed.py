@@ -35,7 +35,8 @@ def check_installation(environment, folder, new_page):
 
 
 def test_a_wheel_and_a_git_url_do_the_main_job(tmp_path, new_page):
-    source, environment = tmp_path / "source", tmp_path / "environment"
+    source = tmp_path / "source"
+    environment = tmp_path / "environment"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".git", ".venv", ".*_cache", "__pycache__"))
     run("git", "init", cwd=source)
     run("git", "add", ".", cwd=source)

@@ -211,7 +211,9 @@ def test_every_target_is_marked_where_its_offsets_say(site, new_page):
         page.locator("[data-field=sentence1] mark").wait_for()
         row = next(row for row in rows if row["lemma"] == page.locator("[data-field=lemma]").text_content())
         for n in "12":
-            text, start, end = row[f"sentence{n}"], row[f"start{n}"], row[f"end{n}"]
+            text = row[f"sentence{n}"]
+            start = row[f"start{n}"]
+            end = row[f"end{n}"]
             parts = page.locator(f"[data-field=sentence{n}]").evaluate(
                 "p => [...p.childNodes].map(n => n.textContent)"
             )

@@ -99,7 +99,8 @@ def test_from_writing_through_qualifying_to_the_gold_csv_in_slovak(site, new_pag
             site.run("invite", "pairs", "--role", role), name
         )
 
-    writer, picture = person("Wanda", role="writer"), io.BytesIO()
+    writer = person("Wanda", role="writer")
+    picture = io.BytesIO()
     writer.press("Začať písať")
     writer.type("#id_field_premise", "Pes spí.")
     writer.type("#id_source", "Obrázky")

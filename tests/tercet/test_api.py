@@ -55,11 +55,13 @@ def test_from_a_file_to_the_gold_csv(api):
 
 def test_items_are_paged_and_filtered(api, django_assert_max_num_queries):
     upload(api)
-    url, seen = f"{API}/items/?page_size=5", []
+    url = f"{API}/items/?page_size=5"
+    seen = []
     while url:
         with django_assert_max_num_queries(9):
             page = api.get(url).json()
-        url, seen = page["next"], seen + page["results"]
+        url = page["next"]
+        seen = seen + page["results"]
     assert [(item["fields"]["hypothesis"], item["label"] or "Undecided") for item in seen] == [
         (row["Hypothesis"], row["Label"]) for row in GOLD
     ]
@@ -119,7 +121,8 @@ def test_a_bad_file_is_explained_and_leaves_nothing(api):
 
 def test_a_long_import_is_a_job_that_can_be_watched_cancelled_and_undone(api, monkeypatch):
     monkeypatch.setattr(Upload, "is_long", True)
-    cancelled, response = upload(api).json(), upload(api, "to-label.csv", split="train")
+    cancelled = upload(api).json()
+    response = upload(api, "to-label.csv", split="train")
     assert (response.status_code, response.json()["state"]) == (202, "open")
     assert "No worker" in response.json()["waiting"]
     assert api.delete(cancelled["url"]).json()["state"] == "cancelled"

@@ -82,7 +82,8 @@ def test_serve_with_the_demo_survives_a_restart(site):
     assert httpx.get(setup).status_code == 200
     assert "DEBUG" not in httpx.get(f"{site.url}/absent/").text
     assert httpx.get(site.url, headers={"Host": "elsewhere.example"}).status_code == 400
-    before, secret = site.json("stats", "demo"), key.read_text()
+    before = site.json("stats", "demo")
+    secret = key.read_text()
     assert 0 < before["pending"] < before["items"]
     assert (len(secret) >= 50, stat.S_IMODE(key.stat().st_mode)) == (True, 0o600)
     site.stop()

@@ -72,7 +72,8 @@ def test_a_public_url_that_cannot_work_is_refused(site, url):
 @pytest.mark.both_databases
 @pytest.mark.postgres_only
 def test_the_compose_commands_run_a_site_behind_a_proxy(site):
-    found, redis = services("--profile", "gpu"), free_port()
+    found = services("--profile", "gpu")
+    redis = free_port()
     ports = {"8000": site.port, "6379": redis, "5432": urlsplit(site.environment["DATABASE_URL"]).port}
     site.environment |= found["web"]["environment"] | {
         "DATABASE_URL": site.environment["DATABASE_URL"],

@@ -51,7 +51,8 @@ def test_a_classroom_behind_one_address_gets_in(project):
     """Each of forty opens yesterday's link, signs up, and mistypes their password three times."""
     link = invite_path(create_invite(project))
     for number in range(40):
-        pupil, name = Client(REMOTE_ADDR=SCHOOL), f"Pupil {number}"
+        pupil = Client(REMOTE_ADDR=SCHOOL)
+        name = f"Pupil {number}"
         assert pupil.get("/join/yesterday/").status_code == 404
         assert pupil.post(link, {"name": name, "password": PASSWORD}).status_code == 302
         assert [log_in(name, typed) for typed in ("a", "b", "c", PASSWORD)] == [200, 200, 200, 302]
@@ -68,7 +69,8 @@ def test_sign_ups_from_one_address_are_limited(project):
 
 @pytest.mark.parametrize("kind", ["join", "reset", "setup"])
 def test_guessing_links_is_stopped(project, kind):
-    guesser, link = Client(REMOTE_ADDR=SCHOOL), invite_path(create_invite(project))
+    guesser = Client(REMOTE_ADDR=SCHOOL)
+    link = invite_path(create_invite(project))
     assert [guesser.get(f"/{kind}/guess{n}/").status_code for n in range(31)] == [404] * 30 + [429]
     assert (
         guesser.get(link).status_code == 429
@@ -88,7 +90,8 @@ def test_an_ipv6_subscriber_is_one_address(rf):
 
 @pytest.mark.parametrize(("behind_proxy", "eleventh"), [(True, 200), (False, 429)])
 def test_a_forwarded_address_counts_only_behind_a_proxy(db, settings, behind_proxy, eleventh):
-    settings.BEHIND_PROXY, settings.PUBLIC_URL = behind_proxy, "https://localhost"
+    settings.BEHIND_PROXY = behind_proxy
+    settings.PUBLIC_URL = "https://localhost"
 
     def guess(forwarded):
         return (
@@ -130,7 +133,8 @@ def test_no_template_script_or_style_names_another_host():
 
 def test_the_log_says_who_did_what(project, lead, log_in):
     import_rows(project, pairs(1, annotator1="e", annotator2="c"))
-    jana, reviewer = log_in("Jana"), log_in("Rita", "reviewer")
+    jana = log_in("Jana")
+    reviewer = log_in("Rita", "reviewer")
     lead.post(f"/projects/pairs/people/{jana.member.pk}/", {"action": "deactivate"})
     reviewer.post("/projects/pairs/items/1/review/", {"action": "exclude", "reason": "<b>Garbled</b>"})
     lead.get("/projects/pairs/gold.csv")

@@ -85,7 +85,8 @@ def test_a_run_that_is_stopped_with_the_site_goes_on_with_no_loss(released):
 @pytest.mark.heavy("Redis")
 def test_two_workers_on_redis_share_a_run_and_one_is_killed(released, redis):
     site = released
-    doomed, _ = site.start("worker", "--queue", "models"), site.start("worker", "--queue", "models")
+    doomed = site.start("worker", "--queue", "models")
+    _ = site.start("worker", "--queue", "models")
     redis.stop()  # the message is lost, so only the job's row can start it
     site.evaluate(START)
     redis.start()

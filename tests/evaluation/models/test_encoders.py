@@ -44,7 +44,8 @@ def plain_vectors(folder, texts):
     """From the whole model as transformers loads it, one text at a time."""
     from transformers import AutoModel, AutoTokenizer
 
-    model, tokenizer = AutoModel.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+    model = AutoModel.from_pretrained(folder)
+    tokenizer = AutoTokenizer.from_pretrained(folder)
     found = []
     for text in texts:
         ids = tokenizer(text, return_tensors="pt")["input_ids"]
@@ -71,7 +72,8 @@ def test_vectors_equal_a_plain_pass_and_the_random_twins_do_not(tmp_path, family
 
 def test_each_text_is_read_once_with_no_padding(bert, on_embedding):
     encoder = load_encoder(bert)
-    ids, read = encoder.tokenize(TEXTS).ids, []
+    ids = encoder.tokenize(TEXTS).ids
+    read = []
     on_embedding(lambda batch: read.append(batch.tolist()) if batch[0, 0] == 1 else None)  # starts with <s>
     list(encoder.encode(ids))
     assert sorted(row for batch in read for row in batch) == sorted(tokens.tolist() for tokens in ids)
@@ -81,7 +83,8 @@ def test_each_text_is_read_once_with_no_padding(bert, on_embedding):
 def test_a_seed_fixes_the_random_weights_and_no_other_draw(bert):
     import torch
 
-    encoder, state = load_encoder(bert), torch.get_rng_state()
+    encoder = load_encoder(bert)
+    state = torch.get_rng_state()
     first, again, other = (vectors_of(encoder.randomized(seed), TEXTS) for seed in (1, 1, -2))
     assert np.array_equal(first, again)
     assert not np.allclose(first, other, atol=0.1)
@@ -102,7 +105,8 @@ def test_full_precision_on_a_cpu_equals_a_plain_pass(bert):
 @pytest.mark.parametrize(("family", "limit"), [("bert", 12), ("roberta", 11)])
 def test_an_over_long_text_keeps_its_start_and_is_counted(tmp_path, family, limit):
     folder = save_tiny_encoder(tmp_path, family, max_tokens=12)
-    encoder, fits = load_encoder(folder), "Q" * (limit - 2)
+    encoder = load_encoder(folder)
+    fits = "Q" * (limit - 2)
     assert encoder.tokenize([fits]).warnings == []
     assert encoder.tokenize([fits, fits + "X", "Z"]).warnings == [
         f"Texts longer than the model's {limit} tokens: 1 of 3. The encoder read only their start."
@@ -122,7 +126,9 @@ def test_a_vocabulary_that_lacks_the_texts_words_is_pointed_out(bert):
 
 def test_batches_shrink_until_they_fit(bert, on_embedding):
     texts = [letter * 8 for letter in "QWXYZJKV"]
-    expected, encoder, room = plain_vectors(bert, texts), load_encoder(bert, device="cpu"), [25]
+    expected = plain_vectors(bert, texts)
+    encoder = load_encoder(bert, device="cpu")
+    room = [25]
 
     def allocate(ids):
         if ids.numel() > room[0]:

@@ -34,7 +34,9 @@ class Table:
     """An encoder that looks its vectors up, by the number that a text starts with, and gives them in disorder."""
 
     def __init__(self, vectors, untrained=None):
-        self.vectors, self.untrained, self.width = vectors.astype(np.float32), untrained, vectors.shape[-1]
+        self.vectors = vectors.astype(np.float32)
+        self.untrained = untrained
+        self.width = vectors.shape[-1]
         self.details = {"layers": len(vectors) - 1, "device": "cpu"}
 
     def tokenize(self, texts):
@@ -60,7 +62,8 @@ def rows_of(labels, words=None):
 def planted(classes=2, *, texts=800, strength=4.0, layers=2, seed=0):
     """Labels, and noise in which only the mean of the last layer depends on them."""
     chance = np.random.default_rng(seed)
-    labels, vectors = chance.integers(classes, size=texts), chance.normal(size=(layers, 3, texts, 12))
+    labels = chance.integers(classes, size=texts)
+    vectors = chance.normal(size=(layers, 3, texts, 12))
     vectors[-1, 1] += strength * np.eye(12)[labels]
     return labels, vectors
 
@@ -106,7 +109,8 @@ def test_the_figures_are_those_of_a_search_with_scikit_learn():
     vectors += 2 * vectors[..., 5:6]  # correlated, so that the penalty matters
     rows = rows_of(labels)
     tr, va, te = (np.array([row.split == split for row in rows]) for split in ("tr", "va", "te"))
-    result, features = probe_task(rows, Table(vectors)), vectors[1, 1]
+    result = probe_task(rows, Table(vectors))
+    features = vectors[1, 1]
     models = {penalty: scikit_learn(features, labels, tr, penalty) for penalty in PENALTIES}
     merits = {
         penalty: (
@@ -275,7 +279,8 @@ def test_a_trained_encoder_notices_a_swap_that_a_bag_of_words_cannot():
         "old red small cheap new heavy",
         "car house book table boat chair lamp door",
     ]
-    rows, sources = [], set()
+    rows = []
+    sources = set()
     while len(rows) < 320:
         words = [chance.choice(part.split()) for part in parts]
         if tuple(words) in sources:

@@ -29,7 +29,8 @@ class Sentence(NamedTuple):
 
 def nonsense(count=900):
     """Random words under random trees, some with several roots. Longer texts are deeper."""
-    random, sentences = Random(7), {}
+    random = Random(7)
+    sentences = {}
     for number in range(count):
         length = random.choice([5, 6, 8, 9, 12, 13, 16, 17, 20, 21, 25, 26, 29, 30, 33, 34, 70])
         words = [random.choice([*_OTHERS, *[(random.choice(_FILLERS), "ADJ")] * 14]) for _ in range(length)]

@@ -9,7 +9,8 @@ from tests.evaluation.probing.corpora import NOUNS, Sentence, build, conllu, fil
 from tests.support import SHARED
 
 SOURCE = nonsense(200)
-TEXT, TREES = plain(SOURCE), conllu(SOURCE)
+TEXT = plain(SOURCE)
+TREES = conllu(SOURCE)
 WORD = "{}\tword\t_\tNOUN\t_\t_\t0\troot\t_\t_\n"
 
 

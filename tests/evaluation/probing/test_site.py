@@ -135,7 +135,9 @@ def test_two_models_stand_side_by_side_in_the_chart_and_the_csv(lead, page, mode
 
 @pytest.mark.heavy("models")
 def test_a_failed_run_resumes_after_its_last_finished_task(lead, models, monkeypatch):
-    page, real, calls = make_set(lead, {"first.tsv": SHIFT, "second.tsv": SHIFT}), running.probe_task, []
+    page = make_set(lead, {"first.tsv": SHIFT, "second.tsv": SHIFT})
+    real = running.probe_task
+    calls = []
 
     def probe_task(*arguments, **options):
         calls.append(1)
