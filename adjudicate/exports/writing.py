@@ -20,7 +20,7 @@ from annotate.tasks.headings import with_id_and_split
 from tercet.base.text import counted
 from tercet.errors import TercetError
 
-TABLES = ("gold", "votes")
+TABLES = ("gold", "votes")  # one file each. The other formats are folders
 FORMATS = (*TABLES, "hf", "lm-eval")
 
 
@@ -73,6 +73,7 @@ def _sheet(dataset: Dataset, format: str, ending: str) -> Sheet:
     if format == "votes":
         with_extra = any(group.first for group in dataset.summary.groups)
         return votes_sheet(dataset.snapshots(), task=task, with_extra=with_extra)
+    assert format == "gold", f"nothing writes the table {format}"
     if ending in (".jsonl", ".parquet"):
         return gold_sheet(
             dataset.snapshots(), task=task, typed=True, shown=with_id_and_split(task.export_columns)
@@ -105,6 +106,7 @@ def _write_folder(folder: Path, dataset: Dataset, format: str, path: Path) -> li
         if not unsaid:
             return []
         return [f"The card does not state: {', '.join(unsaid)}. See the Export page, or: tercet card"]
+    assert format == "lm-eval", f"nothing writes the folder {format}"
     names, splits = write_tasks(folder, dataset)
     where = path.stem if path.suffix.lower() == ".zip" else path
     notes = [

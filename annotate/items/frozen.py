@@ -40,8 +40,11 @@ def is_released(project_id: int, mark: int | None) -> bool:
     if mark is None:
         return False
     unfinished = UnfinishedRelease.objects.filter(project=project_id, number=mark)
-    # The last question is for a maker that finished between the first two.
-    return not unfinished.exists() or _maker_is_alive(project_id) or not unfinished.exists()
+    if not unfinished.exists():
+        return True
+    if _maker_is_alive(project_id):
+        return True
+    return not unfinished.exists()  # its maker may have finished it a moment ago
 
 
 def _maker_is_alive(project_id: int) -> bool:

@@ -64,9 +64,10 @@ def cast_vote(
     if not sql.rows(_STILL_ASSIGNED, assignment=assignment.pk, batch=item.batch_id):
         raise Conflict(_("That pair was withdrawn or edited a moment ago, so your answer was not kept."))
     earlier = "SELECT * FROM annotate_vote WHERE voter_id = %(member)s AND item_id = %(item)s"
-    for vote in sql.objects(Vote, earlier, member=member.pk, item=item.pk):
-        _change(vote, item, member, label=chosen, revision=revision)
-        return vote
+    stored = sql.objects(Vote, earlier, member=member.pk, item=item.pk)
+    if stored:
+        _change(stored[0], item, member, label=chosen, revision=revision)
+        return stored[0]
     check(item, Action.VOTE)
     vote = Vote.objects.create(
         item=item,

@@ -43,7 +43,7 @@ def merge_rows(
         items[key].extras.update(_merged_extras(per_row))
     for item in items.values():
         if item.votes and (author_first or item.votes[0].by_author):
-            item.votes = [vote._replace(by_author=place == 0) for place, vote in enumerate(item.votes)]
+            item.votes = [vote._replace(by_author=index == 0) for index, vote in enumerate(item.votes)]
     return list(items.values())
 
 

@@ -134,9 +134,9 @@ class RowParser:
                 yield _vote(self._read(column.column, self._label), voter, by_author)
             return
         labels = self._read(column.column, self._label_list) or []
-        for place, label in enumerate(labels):
+        for index, label in enumerate(labels):
             if label is not None:
-                by_author = column.by_author and place == 0
+                by_author = column.by_author and index == 0
                 yield _vote(label, voter if by_author else "", by_author)
 
     def _flag(self, name: str) -> bool | None:

@@ -71,7 +71,7 @@ def _live(project: Project, *, format: str) -> Dataset:
     summary = project_summary(project)
     as_of = last_release(project)
     homes = _live_homes(project, as_of=as_of)
-    with_votes = format in ("votes", "hf")
+    with_votes = format not in ("gold", "lm-eval")  # which use no single vote, and are quicker without
 
     def snapshots() -> Iterator[ItemSnapshot]:
         live = item_snapshots(project, Item.of(project), with_votes=with_votes, as_of=as_of)
