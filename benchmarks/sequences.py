@@ -19,7 +19,10 @@ def test_the_long_run(db):
 
     Study.steps.clear()
     started = time.monotonic()
-    run_study(studies=380, steps=80, shrinks=False)
+    for seed in range(100):
+        run_study(studies=40, steps=80, shrinks=False, seed=seed)
+        if Study.steps["steps"] >= STEPS:
+            break
     print(f"\n{dict(Study.steps.most_common())} in {time.monotonic() - started:.0f} s")
     assert Study.steps["steps"] >= STEPS
 

@@ -1,7 +1,7 @@
 """Which of an item's votes count, and all that follows from them: tally, slots, review and exclusion.
 
-Whatever can change which votes count, or whether an item is served, ends by calling `settle`. It works from the stored facts
-alone, so it can be repeated, and the order of earlier actions does not matter to it.
+Whatever can change which votes count, or whether an item is served, ends by calling `settle`. It works from
+the stored facts alone, so it can be repeated, and the order of earlier actions does not matter to it.
 """
 
 import hashlib
