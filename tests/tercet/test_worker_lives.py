@@ -87,7 +87,12 @@ def upload(site, path):
 EXPORT = (
     "export",
     "default",
-    {"release": None, "name": "gold.csv", "rulings": False, "options": {"format": "gold"}},
+    {
+        "release": None,
+        "name": "gold.csv",
+        "rulings": False,
+        "options": {"format": "gold", "exact": False, "only_gold": False},
+    },
 )
 
 
